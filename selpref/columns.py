@@ -188,10 +188,15 @@ def _hashes(words: pa.Array) -> NDArray[np.uint64]:
     )
 
 
+def word_places(words: pa.Array) -> Ints:
+    """A hash of 24 bits that is the same in every process and release, since files are named by it."""
+    return (_hashes(words) >> np.uint64(40)).astype(np.int64)
+
+
 def buckets(table: pa.Table, key: str, n_buckets: int) -> Ints:
-    """The same bucket for the same word, in every process."""
+    """The same bucket for the same word. Each bucket is a range of `word_places`."""
     array = encoded(table[key])
-    return (_hashes(array.dictionary) % np.uint64(n_buckets)).astype(np.int32).take(codes(array))
+    return (word_places(array.dictionary) * n_buckets >> 24).astype(np.int32).take(codes(array))
 
 
 def run_starts(*sorted_keys: Ints) -> Ints:

@@ -18,9 +18,6 @@ from selpref.extract.tree import NODE, SPARE_NODES
 from selpref.extract.vocabulary import Vocabulary, grown
 from selpref.taxonomy import Taxonomy
 
-# Past either, a process starts afresh, so that its memory does not grow with the corpus.
-MOST_WORDS, MOST_BYTES = 2_000_000, 48 << 20
-
 _LEMMATIZERS: tuple[tuple[PartOfSpeech, bool], ...] = (("noun", False), ("verb", False), ("verb", True))
 _current = threading.local()
 
@@ -45,7 +42,7 @@ class Lexis:
 
     @property
     def is_full(self) -> bool:
-        return any(len(part) > MOST_WORDS or part.size > MOST_BYTES for part in (self.words, self.symbols))
+        return self.words.is_full or self.symbols.is_full
 
     def number(self, sentences: Sentences) -> Records:
         """The numbers of each token's lemma, tags and label."""

@@ -19,6 +19,7 @@ Records = Any  # an array of records, whose fields Numba reads as attributes
 widened = cast(Callable[[Any], int], np.int64)  # so that a function is not compiled again for 32 bits
 
 PADDING = bytes(64)  # ends every buffer, so that a wide load may start at its last byte
+AHEAD = 24  # how many items before its turn one is prefetched
 _ODD = 0x2545F4914F6CDD1D
 _LOWER_CASE = 0x2020202020202020
 
@@ -44,6 +45,23 @@ def _eight_bytes(typing: Any, data: Any, position: Any) -> Any:
     return types.int64(data, position), lambda context, builder, signature, arguments: load(
         context, builder, signature, arguments, ir.IntType(64)
     )
+
+
+@primitive
+def prefetch(typing: Any, array: Any, position: Any) -> Any:
+    """Ask for an item that is needed soon. Waiting for memory costs more than all else that a lookup does."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        byte, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [byte, flag, flag, flag])
+        place = builder.bitcast(address(context, builder, signature, arguments), byte)
+        read, keep_near, of_data = flag(0), flag(3), flag(1)
+        builder.call(
+            builder.module.declare_intrinsic("llvm.prefetch", [byte], kind), [place, read, keep_near, of_data]
+        )
+        return context.get_dummy_value()
+
+    return types.none(array, position), generate
 
 
 @inlined

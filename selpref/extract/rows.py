@@ -11,7 +11,18 @@ from selpref.extract import labels as rel
 from selpref.extract import tags, words
 from selpref.extract.clauses import ADJ, NP, Clause, clause_of, is_main_verb
 from selpref.extract.gaps import antecedent, place_gap
-from selpref.extract.native import Bytes, Records, inlined, inner, spelled, spelling, widened
+from selpref.extract.native import (
+    AHEAD,
+    Bytes,
+    Records,
+    hash_of,
+    inlined,
+    inner,
+    prefetch,
+    spelled,
+    spelling,
+    widened,
+)
 from selpref.extract.nouns import LONGEST_PART, Source, filler
 from selpref.extract.pointers import bare
 from selpref.extract.repairs import repair
@@ -21,8 +32,11 @@ from selpref.extract.treebank import rewrite_treebank
 from selpref.extract.vocabulary import (
     Strings,
     draft_start,
+    expect,
+    expect_soon,
     keep_draft,
     length_of,
+    number_by_hash,
     number_of,
     sorts_before,
     write,
@@ -52,13 +66,18 @@ def number_tokens(
 ) -> int:
     """Fill `numbered`, and return how many tokens lack a lemma."""
     data, strings, symbols = bare(content), bare(lemmas), bare(tags_and_labels)
-    missing = 0
+    keys, missing = np.zeros(len(tokens) + AHEAD, np.int64), 0
     for i in range(len(tokens)):
         token = tokens[i]
+        keys[i] = hash_of(data, token.lemma, token.lemma_end)
+        expect(strings, keys[i])
         numbered[i].upos = number_of(symbols, data, token.upos, token.upos_end)
         numbered[i].xpos = number_of(symbols, data, token.xpos, token.xpos_end)
         numbered[i].label = number_of(symbols, data, token.label, token.label_end)
-        word = number_of(strings, data, token.lemma, token.lemma_end)
+    for i in range(len(tokens)):
+        token = tokens[i]
+        expect_soon(strings, keys[i + AHEAD])
+        word = number_by_hash(strings, keys[i], data, token.lemma, token.lemma_end)
         if word < words.LEMMA_PLACEHOLDERS:
             word = ~number_of(strings, data, token.form, token.form_end)
             missing += 1
@@ -80,6 +99,8 @@ def find_rows(
     """The number of rows, of which only those that fit are written, and of tokens without a known tag."""
     source, s = bare(block), bare(nodes[-DOUBTFUL:])
     count = untagged = 0
+    for i in range(len(numbered)):
+        prefetch(normal, numbered[i].word)
     for sentence in range(len(starts) - 1):
         first, length = widened(starts[sentence]), starts[sentence + 1] - starts[sentence]
         relations, unknown_tags = _load(s, source, first, length, bare(numbered), bare(normal), bare(symbols))

@@ -12,9 +12,12 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from selpref.columns import Ints
-from selpref.extract.native import PADDING, Bytes, hash_of, inlined, inner, widened
+from selpref.extract.native import AHEAD, PADDING, Bytes, hash_of, inlined, inner, prefetch, widened
 from selpref.extract.pointers import bare
 from selpref.jit import compiled
+
+# Past either, a vocabulary's user starts afresh, so that its memory does not grow with the corpus.
+MOST_WORDS, MOST_BYTES = 2_000_000, 48 << 20
 
 _UNDERSCORE, _A, _Z = b"_AZ"
 
@@ -29,8 +32,25 @@ class Strings(NamedTuple):
 
 
 @inlined
+def _first_slot(strings: Strings, key: int) -> int:
+    return (key >> 34) & strings.mask
+
+
+@inlined
+def expect(strings: Strings, key: int) -> None:
+    """Start to fetch the slot of a string with this hash."""
+    prefetch(strings.slots, _first_slot(strings, key))
+
+
+@inlined
+def expect_soon(strings: Strings, key: int) -> None:
+    """A while after `expect`, start to fetch what that slot leads to."""
+    prefetch(strings.hashes, strings.slots[_first_slot(strings, key)] - 1)
+
+
+@inlined
 def _slot(strings: Strings, key: int) -> int:
-    slot = (key >> 34) & strings.mask
+    slot = _first_slot(strings, key)
     while strings.slots[slot] and strings.hashes[strings.slots[slot] - 1] != key:
         slot = (slot + 1) & strings.mask
     return slot
@@ -51,7 +71,11 @@ def _add(strings: Strings, key: int, data: Bytes, start: int, end: int) -> int:
 @inlined
 def number_of(strings: Strings, data: Bytes, start: int, end: int) -> int:
     """The number of these bytes, which are added if they are new. The caller has reserved room."""
-    key = hash_of(data, start, end)
+    return number_by_hash(strings, hash_of(data, start, end), data, start, end)
+
+
+@inlined
+def number_by_hash(strings: Strings, key: int, data: Bytes, start: int, end: int) -> int:
     found = strings.slots[_slot(strings, key)]
     return found - 1 if found else _add(strings, key, data, start, end)
 
@@ -109,8 +133,13 @@ def sorts_before(strings: Strings, first: int, second: int) -> bool:
 
 @compiled
 def _number_all(strings: Strings, data: Bytes, offsets: Ints, numbers: Ints) -> None:
+    keys = np.zeros(len(numbers) + 2 * AHEAD, np.int64)
     for row in range(len(numbers)):
-        numbers[row] = number_of(bare(strings), bare(data), offsets[row], offsets[row + 1])
+        keys[row] = hash_of(bare(data), offsets[row], offsets[row + 1])
+    for row in range(len(numbers)):
+        expect(bare(strings), keys[row + 2 * AHEAD])
+        expect_soon(bare(strings), keys[row + AHEAD])
+        numbers[row] = number_by_hash(bare(strings), keys[row], bare(data), offsets[row], offsets[row + 1])
 
 
 @compiled
@@ -144,6 +173,10 @@ class Vocabulary:
     def size(self) -> int:
         """In bytes of text."""
         return int(self.strings.offsets[len(self)])
+
+    @property
+    def is_full(self) -> bool:
+        return len(self) > MOST_WORDS or self.size > MOST_BYTES
 
     def reserve(self, count: int, size: int) -> None:
         """Make room for so many more strings, of so many bytes in all."""

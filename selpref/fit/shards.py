@@ -43,15 +43,17 @@ NO_CLASS = {
 
 def sharded(rows: pa.Table, n_shards: int) -> tuple[pa.Table, Ints]:
     """Rows of `tuples.SCHEMA` with the copies added, and each one's shard."""
-    rows, is_clause = rows.select(SCHEMA.names), is_in(rows["slot"], CLAUSE)
-    clauses = sum_by(rows.filter(is_clause), KEYS)  # before they are copied: every file has the common ones
-    n_tuples, n_holders = len(rows) - int(is_clause.sum()), min(n_shards, len(SLOTS))
-    rows = concat([rows.filter(~is_clause), *[clauses] * n_holders])
-    offset = np.concatenate(
-        [position_in(rows["slot"][:n_tuples], SLOT_ORDER), np.repeat(np.arange(n_holders), len(clauses))]
-    )
-    is_copy = (np.arange(len(rows)) >= n_tuples + len(clauses)).astype(np.int8)
+    clauses, n_copies = np.flatnonzero(is_in(rows["slot"], CLAUSE)), min(n_shards, len(SLOTS)) - 1
+    own_offset = np.maximum(position_in(rows["slot"], SLOT_ORDER), 0)  # a clause's is the subject's
+    offset = np.concatenate([own_offset, np.repeat(np.arange(n_copies, dtype=np.int32) + 1, len(clauses))])
+    is_copy = (np.arange(len(offset)) >= len(rows)).astype(np.int8)
+    rows = concat([rows.select(SCHEMA.names), *[rows.take(clauses)] * n_copies])
     return with_columns(rows, copy=is_copy), (buckets(rows, "verb", n_shards) + offset) % n_shards
+
+
+def without_copies(rows: pa.Table) -> pa.Table:
+    """The rows that count, of an earlier run's shard or of any other table of tuples."""
+    return rows.filter(rows["copy"].to_numpy() == 0) if "copy" in rows.column_names else rows
 
 
 def summed(

@@ -13,7 +13,7 @@ from isal import igzip, isal_zlib
 
 from selpref.formats.reader import BadFile
 
-CHUNK_BYTES = 1 << 20
+CHUNK_BYTES = 2 << 20
 LINE_LIMIT = 32 << 20
 LONG_LINE = f"a line is longer than the limit of {LINE_LIMIT >> 20} MB"
 

@@ -17,6 +17,7 @@ from pyarrow import fs
 
 from selpref.errors import InputError, did_you_mean, without_credentials
 from selpref.lexicon.manifest import MANIFESTS, Manifest, manifest_name, manifest_numbers
+from selpref.lexicon.placement import holders
 from selpref.taxonomy import Taxonomy
 
 _ARROW_SCHEMES = {"s3a": "s3", "s3n": "s3"}
@@ -113,8 +114,11 @@ class Store:
                         )
                 return _matching(source, file, known if columns is None else list(columns), values)
 
+        names = self._files(table)
+        if "verb" in values:
+            names = holders(names, values["verb"]) or names[:1]  # one gives the columns
         with ThreadPoolExecutor(_FILES_AT_ONCE) as pool:
-            return pa.concat_tables(pool.map(part, self._files(table)))
+            return pa.concat_tables(pool.map(part, names))
 
     def scan(self, table: str, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
         """A large table, one row group at a time, with its text dictionary-encoded."""

@@ -46,6 +46,3 @@ SCHEMAS = {
     "senses": _schema("noun concept", probability=_REAL),
     "vectors": _schema("noun", vector=pa.list_(pa.int8())),
 }
-
-# Rows are sorted by verb within a file, so one verb costs one row group of each file.
-ROWS_PER_GROUP = 50_000

@@ -83,8 +83,8 @@ def _nearest_in_slot(verbs: pa.Table, count: int) -> Iterator[pa.Table]:
         cosine /= candidate_length  # the verb's own length changes no order, so it waits
         is_candidate = np.isin(rows, candidate)
         cosine[is_candidate, np.searchsorted(candidate, rows[is_candidate])] = 0
-        least = np.partition(cosine, -n_kept, axis=1)[:, -n_kept]
-        row, column = np.nonzero(cosine >= np.maximum(least, 1e-9)[:, None])
+        least = np.maximum(_reached_by(cosine, n_kept), 1e-9)
+        row, column = np.divmod(np.flatnonzero(cosine >= least[:, None]), len(candidate))
         order = np.lexsort((-cosine[row, column], row))  # ties stay in alphabetical order
         order = order[np.arange(len(row)) - np.searchsorted(row, row) < count]
         row, column = row[order], column[order]
@@ -93,3 +93,10 @@ def _nearest_in_slot(verbs: pa.Table, count: int) -> Iterator[pa.Table]:
             neighbour=verbs["verb"].take(candidate[column]),
             similarity=np.round(np.minimum(cosine[row, column].astype(np.float64) / length[row], 1), 6),
         )
+
+
+def _reached_by(values: Vectors, n: int) -> Vectors:
+    """By row, a value that `n` of its cells reach, and few more. Maxima cost less than a partition of all."""
+    width = min(16 * n, values.shape[1])
+    maxima = values[:, : values.shape[1] // width * width].reshape(len(values), -1, width).max(axis=1)
+    return np.partition(maxima, -n, axis=1)[:, -n]

@@ -21,13 +21,19 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from selpref.columns import concat
-from selpref.lexicon.tables import ROWS_PER_GROUP, SCHEMAS
-from selpref.parquet import MAGIC, from_either, from_parquet, to_parquet
+from selpref.lexicon import placement
+from selpref.lexicon.tables import SCHEMAS
+from selpref.parquet import MAGIC, from_either, from_parquet, to_parquet, to_searchable_parquet
 from selpref.spark.files import Folder, literal
 
 BLOCKS = "name string, data binary"
 ROWS_PER_BLOCK, BYTES_PER_BLOCK = 1_500_000, 96 << 20
 FILES_AT_ONCE = 16  # an object store answers slowly, but many requests at once
+# On a local disk Hadoop would write one beside each file, and start a `chmod` for it.
+_WITHOUT_CHECKSUM_FILES = {
+    "fs.file.impl": "org.apache.hadoop.fs.RawLocalFileSystem",
+    "fs.file.impl.disable.cache": "true",
+}
 
 Named = tuple[str, pa.Table]
 
@@ -39,20 +45,22 @@ def _spare_from_collection(n_modules: int) -> None:
 
 
 def encode(name: str, table: pa.Table) -> bytes:
-    return (
-        to_parquet(table.select(SCHEMAS[name].names), ROWS_PER_GROUP)
-        if name in SCHEMAS
-        else to_parquet(table)
-    )
+    return to_searchable_parquet(table.select(SCHEMAS[name].names)) if name in SCHEMAS else to_parquet(table)
+
+
+def _encoded(tables: Iterable[Named]) -> Iterator[tuple[str, bytes]]:
+    """The name of a block of a lexicon's table ends with the mark for its file."""
+    for name, table in tables:
+        yield name + (placement.mark(table) if name in SCHEMAS else ""), encode(name, table)
+    _spare_from_collection(len(sys.modules))
 
 
 def to_blocks(frame: DataFrame, function: Callable[[Iterator[pa.RecordBatch]], Iterable[Named]]) -> DataFrame:
     """The tables that `function` makes of each partition of any DataFrame."""
 
     def blocks(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for name, table in function(iter(batches)):
-            yield pa.record_batch({"name": [name], "data": pa.array([encode(name, table)], pa.binary())})
-        _spare_from_collection(len(sys.modules))
+        for name, data in _encoded(function(iter(batches))):
+            yield pa.record_batch({"name": [name], "data": pa.array([data], pa.binary())})
 
     return frame.mapInArrow(blocks, BLOCKS)
 
@@ -69,9 +77,8 @@ def map_blocks(blocks: DataFrame, function: Callable[[Iterator[Named]], Iterable
     def mapped(batches: Iterable[Any]) -> Iterator[Any]:
         import pandas as pd
 
-        for name, table in function(decoded_blocks(batches)):
-            yield pd.DataFrame({"name": [name], "data": [encode(name, table)]}, dtype=object)
-        _spare_from_collection(len(sys.modules))
+        for name, data in _encoded(function(decoded_blocks(batches))):
+            yield pd.DataFrame({"name": [name], "data": [data]}, dtype=object)
 
     return blocks.mapInPandas(mapped, BLOCKS)
 
@@ -101,17 +108,21 @@ def write_blocks(blocks: DataFrame, folder: str) -> None:
     place, staging = Folder(blocks.sparkSession, folder), f"_staging-{uuid.uuid4().hex}"
     without_magic = F.expr(f"cast(substring(data, 1, length(data) - {len(MAGIC)}) as string)")
     writer = blocks.select("name", without_magic.alias("value")).write.partitionBy("name")
-    writer.option("maxRecordsPerFile", 1).text(
+    writer.options(maxRecordsPerFile="1", **_WITHOUT_CHECKSUM_FILES).text(
         place.path(staging), compression="none", lineSep=MAGIC.decode()
     )
-    names = [entry.removeprefix("name=") for entry in place.sizes(staging) if entry.startswith("name=")]
-    moves = {
-        f"{staging}/name={name}/{file}": f"{name}/{file.removesuffix('.txt')}.parquet"
-        for name in names
-        for file in place.sizes(f"{staging}/name={name}")
-    }
+
+    def moves(label: str) -> dict[str, str]:
+        name, dot, mark = label.removeprefix("name=").partition(".")
+        return {
+            f"{staging}/{label}/{file}": f"{name}/{file.removesuffix('.txt')}{dot}{mark}.parquet"
+            for file in place.sizes(f"{staging}/{label}")
+        }
+
     with ThreadPoolExecutor(FILES_AT_ONCE) as pool:
-        list(pool.map(place.move, moves, moves.values()))
+        labels = (entry for entry in place.sizes(staging) if entry.startswith("name="))
+        every = {old: new for some in pool.map(moves, labels) for old, new in some.items()}
+        list(pool.map(place.move, every, every.values()))
     place.delete(staging)
 
 
@@ -134,8 +145,11 @@ def read_blocks(spark: SparkSession, paths: Iterable[str]) -> DataFrame:
 
 
 def read_tables(place: Folder, name: str) -> Iterator[pa.Table]:
-    """The files of a small table, on the driver, one at a time."""
-    return (from_parquet(place.read(f"{name}/{file}")) for file in place.sizes(name))
+    """The files of a small table, on the driver, a few at a time."""
+    files = [f"{name}/{file}" for file in place.sizes(name)]
+    with ThreadPoolExecutor(FILES_AT_ONCE) as pool:
+        for start in range(0, len(files), FILES_AT_ONCE):
+            yield from map(from_parquet, pool.map(place.read, files[start : start + FILES_AT_ONCE]))
 
 
 def read_table(spark: SparkSession, folder: str, name: str) -> pa.Table:

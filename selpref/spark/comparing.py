@@ -17,7 +17,7 @@ from selpref.compare.switches import Switches
 from selpref.predict.neighbours import nearest
 from selpref.predict.nouns import NOUN_KEYS, NOUN_VALUES
 from selpref.settings import Settings
-from selpref.spark.blocks import Named, map_blocks
+from selpref.spark.blocks import Named, gathered, map_blocks
 from selpref.spark.fitting import Learned, tallied
 from selpref.spark.shuffling import Routed, shuffle
 from selpref.spark.workspace import Workspace
@@ -33,7 +33,7 @@ def by_name(tables: Iterator[Named]) -> dict[str, pa.Table]:
 
 def compare(workspace: Workspace, learned: Broadcast[Learned], settings: Settings, n_buckets: int) -> None:
     def by_verb(tables: Iterator[Named]) -> Iterator[Routed]:
-        for name, table in tables:
+        for name, table in gathered(tables):
             if name == "preferences":  # a verb's neighbours are sought among all verbs
                 yield name, table, position_in(table["slot"], SLOTS) % n_buckets
             else:

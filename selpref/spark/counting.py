@@ -13,7 +13,7 @@ from selpref.fit.priors import slot_totals
 from selpref.fit.shards import Shard
 from selpref.frames.filter import frame_evidence
 from selpref.frames.settings import FrameSettings
-from selpref.spark.blocks import Named, map_blocks
+from selpref.spark.blocks import ROWS_PER_BLOCK, Named, map_blocks
 from selpref.spark.shuffling import Routed, shuffle
 from selpref.taxonomy import Taxonomy
 
@@ -35,9 +35,9 @@ def add_up(
     """From blocks of `tuples.SCHEMA`: per shard, `totals` and its share of what all shards must know."""
 
     def route(tables: Iterator[Named]) -> Iterator[Routed]:
-        for _, table in tables:
-            if "copy" in table.column_names:  # an earlier run's shard
-                table = table.filter(table["copy"].to_numpy() == 0)
+        from selpref.extract.summing import combined
+
+        for table in combined((shards.without_copies(table) for _, table in tables), ROWS_PER_BLOCK):
             yield "tuples", *shards.sharded(table, n_shards)
 
     def total(parts: Iterator[Named]) -> Iterator[Named]:

@@ -15,7 +15,7 @@ from pyspark.sql import DataFrame
 
 from selpref import tuples
 from selpref.columns import concat, run_index, run_starts, sort_by, sum_by
-from selpref.spark.blocks import Named, map_blocks
+from selpref.spark.blocks import Named, gathered, map_blocks
 from selpref.spark.shuffling import Routed, shuffle
 
 _COLUMNS = [*tuples.SCHEMA.names, "sentence", "parse"]
@@ -25,7 +25,7 @@ def distinct_sentences(blocks: DataFrame, n_buckets: int) -> DataFrame:
     """Blocks of `tuples.SCHEMA`, from blocks with sentences. A bucket must fit in a worker."""
 
     def route(tables: Iterator[Named]) -> Iterator[Routed]:
-        for name, table in tables:
+        for name, table in gathered(tables):
             sentence = table["sentence"].to_numpy()
             spread = np.where(sentence == 0, np.arange(len(table)), sentence >> 1)  # hashes are odd
             yield name, table.select(_COLUMNS), spread % n_buckets

@@ -13,7 +13,7 @@ from selpref.extract.examples import keep_sample
 from selpref.fit.shards import Shard
 from selpref.frames.filter import filter_frames
 from selpref.settings import Settings
-from selpref.spark.blocks import Named, map_blocks
+from selpref.spark.blocks import Named, gathered, map_blocks
 from selpref.spark.shuffling import Routed, shuffle
 from selpref.tuples import GROUP
 
@@ -29,12 +29,8 @@ def sample_examples(
     size = settings.extract.examples_per_slot
 
     def by_verb(tables: Iterator[Named]) -> Iterator[Routed]:
-        for name, table in tables:
-            if name == "totals":
-                shard = Shard(table)
-                name, table = "frequencies", shard.own(shard.frequencies)
-            else:
-                name, table = SAMPLE, keep_sample(table, size)
+        for name, table in gathered(map(_frequencies_or_sample, tables)):
+            table = keep_sample(table, size) if name == SAMPLE else table
             yield name, table, buckets(table, "verb", n_buckets)
 
     def sample(parts: Iterator[Named]) -> Iterator[Named]:
@@ -51,3 +47,11 @@ def sample_examples(
             yield "examples", sort_by(keep_sample(folding.relabelled(rows), size), GROUP, stable=True)[0]
 
     return map_blocks(shuffle(blocks, by_verb, n_buckets), sample)
+
+
+def _frequencies_or_sample(block: Named) -> Named:
+    name, table = block
+    if name != "totals":
+        return SAMPLE, table
+    shard = Shard(table)
+    return "frequencies", shard.own(shard.frequencies)

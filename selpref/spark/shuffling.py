@@ -23,7 +23,10 @@ MOST_PARTS = 400  # of one block; with more buckets, a second shuffle is cheaper
 
 
 def shuffle(blocks: DataFrame, route: Route, n_buckets: int) -> DataFrame:
-    """Blocks again, with the rows that `route` gives the same bucket in the same partition."""
+    """Blocks again, with the rows that `route` gives the same bucket in the same partition.
+
+    Each table is cut into a part for every bucket, so `route` does well to join small ones first.
+    """
     if n_buckets <= MOST_PARTS:
         return _scattered(blocks, route, n_buckets)
     # Cutting each block into a part for every bucket takes time that grows as the square of the input.
@@ -37,7 +40,8 @@ def shuffle(blocks: DataFrame, route: Route, n_buckets: int) -> DataFrame:
             yield name, with_columns(table, bucket=bucket), bucket // width * width + lane
 
     def to_bucket(tables: Iterator[Named]) -> Iterator[Routed]:
-        return ((name, table.drop_columns("bucket"), table["bucket"].to_numpy()) for name, table in tables)
+        for name, table in gathered(tables):
+            yield name, table.drop_columns("bucket"), table["bucket"].to_numpy()
 
     return _scattered(_scattered(blocks, to_range, width * width), to_bucket, n_buckets)
 
@@ -48,7 +52,7 @@ def _scattered(blocks: DataFrame, route: Route, n_buckets: int) -> DataFrame:
     def scattered(batches: Iterable[Any]) -> Iterator[Any]:
         import pandas as pd
 
-        for name, table, bucket in route(gathered(decoded_blocks(batches))):
+        for name, table, bucket in route(decoded_blocks(batches)):
             order = np.argsort(bucket.astype(np.min_scalar_type(n_buckets)), kind="stable")
             starts = run_starts(bucket[order])
             parts = [to_stream(table.take(rows)) for rows in np.split(order, starts[1:]) if len(rows)]

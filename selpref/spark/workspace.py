@@ -68,7 +68,8 @@ class CheckpointWorkspace:
         return other
 
     def keep(self, blocks: DataFrame) -> None:
-        self._kept.append(blocks.localCheckpoint())
+        without_marks = blocks.withColumn("name", F.substring_index("name", ".", 1))
+        self._kept.append(without_marks.localCheckpoint())
 
     def keep_table(self, name: str, table: pa.Table) -> None:
         self._kept.append(

@@ -142,6 +142,8 @@ def missing_properties(chosen: dict[str, str]) -> dict[str, str]:
     if not local and cores.isdecimal() and "spark.executor.memoryOverheadFactor" not in chosen:
         overhead = JVM_OVERHEAD_MEGABYTES + MEGABYTES_PER_WORKER * int(cores)
         ours["spark.executor.memoryOverhead"] = f"{overhead}m"
+    if local and sys.platform == "linux":  # Hadoop runs `chmod` for each file, and this starts it quickest
+        ours["spark.driver.defaultJavaOptions"] += " -Djdk.lang.Process.launchMechanism=VFORK"
     return {key: value for key, value in ours.items() if key not in chosen}
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from selpref import tuples
-from selpref.extract import batches, lexis
+from selpref.extract import batches, vocabulary
 from selpref.extract.settings import ExtractSettings
 from selpref.formats.conll import blocks
 from tests.extract.parses import clauses, conllu, rows
@@ -45,7 +45,7 @@ def test_small_blocks_and_a_vocabulary_that_starts_afresh_change_nothing(monkeyp
     monkeypatch.setattr(blocks, "BLOCK_BYTES", 40_000)
     monkeypatch.setattr(batches, "ROWS_PER_BATCH", 100)
     assert totals(CORPUS) == whole
-    monkeypatch.setattr(lexis, "MOST_WORDS", 10)
+    monkeypatch.setattr(vocabulary, "MOST_WORDS", 10)
     assert totals(CORPUS) == whole
 
 

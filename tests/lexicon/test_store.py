@@ -15,7 +15,7 @@ import pytest
 import selpref
 from selpref.errors import InputError, without_credentials
 from selpref.lexicon.store import Store
-from selpref.parquet import to_parquet
+from selpref.parquet import to_searchable_parquet
 from tests.nights import bare_manifest
 
 FORMAT_1 = Path(__file__).parent / "format-1" / "lexicon"
@@ -52,8 +52,9 @@ def test_a_newer_or_damaged_lexicon_is_neither_read_nor_written(spark, tmp_path,
 
 
 @pytest.fixture
-def lexicon(tmp_path):
+def lexicon(tmp_path, monkeypatch):
     """Runs 7 and 8 of one table, in two files with row groups of two."""
+    monkeypatch.setattr("selpref.parquet.ROWS_PER_GROUP", 2)
     for folder in "manifests", "words":
         (tmp_path / folder).mkdir()
     for number in 7, 8:
@@ -61,7 +62,7 @@ def lexicon(tmp_path):
         (tmp_path / "manifests" / f"{number:08}.json").write_bytes(manifest.encode())
     for name, verbs in ("0", "aabde"), ("1", "bcéé"):
         rows = pa.table({"verb": list(verbs), "n": range(len(verbs))})
-        (tmp_path / "words" / f"{name}.parquet").write_bytes(to_parquet(rows, 2))
+        (tmp_path / "words" / f"{name}.parquet").write_bytes(to_searchable_parquet(rows))
     (tmp_path / "words" / ".DS_Store").touch()
     return tmp_path
 

@@ -12,7 +12,7 @@ from selpref.extract.native import PADDING, Bytes
 from selpref.extract.sentences import Sentences
 from selpref.formats.reader import BadFile, Context, Report
 
-BLOCK_BYTES = 1 << 19
+BLOCK_BYTES = 2 << 20
 SENTENCE_BYTES = 16 << 20
 
 # Takes a buffer, the end of its last line, whether it is the last, and the lines before it.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from selpref.columns import Ints
-from selpref.extract.native import Records, inner
+from selpref.extract.native import Records, inlined, inner
 from selpref.extract.sentences import LONGEST_SENTENCE
 from selpref.formats.reader import PLACES_KEPT, Report
 
@@ -32,6 +32,9 @@ def check_tree(tokens: Records, first: int, length: int, reached_from: Ints) -> 
     for i in range(length):
         if not 0 <= tokens[first + i].head <= length:
             return HEAD_OUTSIDE, i
+    if _is_shallow_tree(tokens, first, length, reached_from):
+        return SOUND, 0
+    for i in range(length):
         reached_from[i + 1] = 0
     reached_from[0] = -1
     for start in range(1, length + 1):
@@ -42,6 +45,22 @@ def check_tree(tokens: Records, first: int, length: int, reached_from: Ints) -> 
         if reached_from[i] == start:
             return CYCLE, i - 1
     return SOUND, 0
+
+
+@inlined
+def _is_shallow_tree(tokens: Records, first: int, length: int, above: Ints) -> bool:
+    """Each round at least doubles how far up each token sees. Unlike a walk, it has no branch to mispredict."""
+    above[0] = 0
+    for i in range(length):
+        above[i + 1] = tokens[first + i].head
+    for _ in range(4):
+        unrooted = 0
+        for i in range(1, length + 1):
+            above[i] = above[above[above[i]]]
+            unrooted |= above[i]
+        if not unrooted:
+            return True
+    return False
 
 
 def record(faults: Ints, lines_before: int, report: Report) -> None:

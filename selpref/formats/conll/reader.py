@@ -26,12 +26,9 @@ class ConllReader:
         work = np.empty((3, LONGEST_SENTENCE + 1), np.int64)
 
         def scan(data: np.ndarray, end: int, final: bool, lines_before: int) -> tuple[Sentences, int, int]:
-            most = int(np.count_nonzero(data == ord("\n"))) + 1
-            tokens, starts, faults = (
-                np.empty(most, TOKEN),
-                np.empty(most, np.int32),
-                np.empty((most, 2), np.int32),
-            )
+            most = len(data) // self.columns.fewest + 1  # pages that stay untouched cost nothing
+            tokens, starts = np.empty(most, TOKEN), np.empty(most, np.int32)
+            faults = np.empty((len(data) // 2, 2), np.int32)
             used_bytes, used_lines, sentences, dropped = scanner.scan(
                 data, end, final, self.columns, tokens, starts, faults, work
             )
