@@ -21,14 +21,25 @@ from scipy.optimize import minimize
 
 import selpref
 from selpref import evaluate
-from selpref.columns import Floats, constant, is_in, lookup, position_in, run_starts, sum_by, with_columns
+from selpref.columns import (
+    Floats,
+    constant,
+    is_in,
+    lookup,
+    order_by,
+    pick,
+    position_in,
+    run_starts,
+    sum_by,
+    with_columns,
+)
 from selpref.cuts.averaging import Averaging
 from selpref.evaluate.held_out import read_held_out
 from selpref.evaluate.noun_senses import read_senses
 from selpref.evaluate.unseen_pairs import unseen_trials
 from selpref.fit import sense_em, shards
 from selpref.fit.models import Fitter
-from selpref.fit.priors import fit_priors, slot_totals
+from selpref.fit.priors import slot_totals
 from selpref.fit.senses import Senses, leaves_of, senses_table, shares_in
 from selpref.fit.settings import FitSettings
 from selpref.formats.settings import InputSettings
@@ -122,7 +133,7 @@ def wagner_weights(training: selpref.Lexicon, held_out: pa.Table):
     fitter = Fitter(
         FitSettings(), tree, senses, shares_in(training.table("senses"), senses, tree.taxonomy), {}
     )
-    fitter = replace(fitter, priors=fit_priors(tree, fitter.spread, slot_totals(rows), 0.0))
+    fitter = fitter.with_priors(slot_totals(rows))
     groups = list(fitter.groups_by_slot(rows))
     is_new = lookup(held_out, counts, [*CONTEXT, "noun"]) < 0
     tests = held_out.filter(is_in(held_out["kind"], "common") & is_new)
@@ -135,13 +146,10 @@ def wagner_weights(training: selpref.Lexicon, held_out: pa.Table):
             group = lookup(tests, keys, CONTEXT)
             own = np.flatnonzero((group >= 0) & (noun >= 0))
             row, sense = senses.of(noun[own])
-            leaf = group[own][row].astype(np.int64) * len(tree) + leaves_of(tree, senses.concept[sense])[1]
-            start = cuts.group.astype(np.int64) * len(tree) + cuts.node
-            order = np.argsort(start)
-            holder = order[np.searchsorted(start[order], leaf, "right") - 1]
-            is_held = leaf < (start - cuts.node + tree.end[cuts.node])[holder]
-            association = (cuts.count / samples.size[cuts.group] / prior.probability[cuts.node])[holder]
-            ratios.append(np.bincount(row, fitter.shares[sense] * association * is_held))
+            leaf, order = leaves_of(tree, senses.concept[sense])[1], order_by(cuts.group, cuts.node)
+            holder = tree.class_over(cuts.group[order], cuts.node[order], group[own][row], leaf)
+            association = (cuts.count / samples.size[cuts.group] / prior.probability[cuts.node])[order]
+            ratios.append(np.bincount(row, fitter.shares[sense] * pick(association, holder, 0)))
             weights.append(tests["count"].to_numpy()[own])
         ratio, count = np.concatenate(ratios), np.concatenate(weights)
         saved = (

@@ -16,23 +16,22 @@ import msgspec
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import concat, decoded, is_in, lookup, sum_by, with_columns
+from selpref.columns import concat, decoded, is_in, lookup, sum_by
 from selpref.compare.decisions import decide
-from selpref.compare.similarities import similarities
+from selpref.compare.similarities import prior_for_gain, similarities
 from selpref.compare.slots import SlotData
 from selpref.compare.switches import SIDE, Switches
 from selpref.fit import shards
+from selpref.fit.criteria import MODELS
 from selpref.fit.models import Fitter
-from selpref.fit.priors import fit_prior, fit_priors, slot_totals
+from selpref.fit.priors import slot_totals
 from selpref.fit.second_pass import disambiguated
 from selpref.fit.senses import Senses, starting_shares
 from selpref.formats.pieces import read_file
 from selpref.formats.reader import Context
 from selpref.formats.reports import PieceReport
 from selpref.frames.filter import error_rates, filter_frames, frame_evidence
-from selpref.lexicon.api import PREFERENCE
 from selpref.settings import Settings
-from selpref.spark.learning import MDL_PRIOR_SLOTS
 from selpref.taxonomy import wordnet
 from selpref.taxonomy.tree import Tree, build_tree
 from selpref.tuples import GROUP, KEYS, SCHEMA
@@ -67,26 +66,17 @@ class Corpus:
     def learned(self, settings: Settings) -> tuple[Fitter, pa.Table]:
         """The fitter with its priors, and the rows after any second pass over the senses."""
         fit = settings.fit
-        has_second_pass = fit.wsd in ("second-pass", "combined")
-        key = (fit,) if has_second_pass else (fit.parents, fit.wsd, fit.min_prior)
+        key = (fit,) if fit.has_second_pass else (fit.parents, fit.wsd, fit.min_prior)
         if key not in self._learned:
             senses, rows = Senses(wordnet()), self.rows
-            fitter = _with_priors(
-                Fitter(fit, tree_of(fit.parents), senses, starting_shares(senses, fit), {}), rows
-            )
-            if has_second_pass:
-                others = rows.filter(rows["filler"].to_numpy() < 0)
-                others = with_columns(others, count=others["count"].cast(pa.float64()))
-                rows = concat([disambiguated(shards.classified(rows), fitter), others])
-                fitter = _with_priors(fitter, rows)
+            fitter = Fitter(fit, tree_of(fit.parents), senses, starting_shares(senses, fit), {})
+            fitter = fitter.with_priors(slot_totals(rows))
+            if fit.has_second_pass:
+                rows = disambiguated(rows, fitter)
+                fitter = fitter.with_priors(slot_totals(rows))
             self._learned[key] = fitter, rows
         fitter, rows = self._learned[key]
         return replace(fitter, settings=fit), rows
-
-
-def _with_priors(fitter: Fitter, rows: pa.Table) -> Fitter:
-    totals = slot_totals(shards.classified(rows))
-    return replace(fitter, priors=fit_priors(fitter.tree, fitter.spread, totals, fitter.settings.min_prior))
 
 
 class Refitted:
@@ -98,7 +88,7 @@ class Refitted:
     def __init__(self, corpus: Corpus, settings: Settings, verbs: Sequence[str]) -> None:
         self.corpus, self.settings, self.taxonomy = corpus, settings, wordnet()
         self.manifest = {"settings": msgspec.to_builtins(settings)}
-        self.models = [model for model in PREFERENCE if model in settings.fit.models]
+        self.models = [model for model in MODELS if model in settings.fit.models]
         self._fitter, self._all_rows = corpus.learned(settings)
         self.tree = self._fitter.tree
         self._rows = self._all_rows.filter(is_in(self._all_rows["verb"], *verbs))
@@ -122,13 +112,7 @@ class Refitted:
     @cached_property
     def _compared(self) -> dict[str, pa.Table]:
         fitter, settings = self._fitter, self.settings
-        prior = fitter.priors["obj"]
-        if settings.compare.mdl_model == "atcm":
-            totals, slots = (
-                slot_totals(shards.classified(self._all_rows)),
-                MDL_PRIOR_SLOTS[settings.compare.mdl_prior],
-            )
-            prior = fit_prior(self.tree, fitter.spread, totals, slots, settings.fit.min_prior)
+        prior = prior_for_gain(fitter, slot_totals(self._all_rows), settings.compare)
         switches = Switches(settings.alternations)
         sides = self._rows.filter(lookup(self._rows, switches.sides, SIDE) >= 0)
         measured = similarities(SlotData(sides, self._frames, switches, fitter), prior, settings.compare)

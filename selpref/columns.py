@@ -219,38 +219,59 @@ def spans(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
     return owner, np.arange(len(owner)) + (starts - np.cumsum(lengths) + lengths)[owner]
 
 
-def _sorting(table: pa.Table, keys: Sequence[str], stable: bool) -> tuple[pa.Table, Ints, Ints]:
-    """The table with `ranked` keys, the order that sorts it, and where each key starts in that order."""
-    table = with_columns(table, **{key: ranked(table[key]) for key in keys if is_text(table[key].type)})
-    key = joint_key(
-        codes(column) if is_text(column.type) else column.to_numpy() for column in table.select(keys)
-    )
+def sorted_keys(key: Ints) -> tuple[Ints, Ints]:
+    """Keys that are not negative, sorted, and the stable order that sorts them."""
     row_bits = len(key).bit_length()
     if int(key.max(initial=0)) >> (63 - row_bits):
-        order = np.argsort(key, kind="stable" if stable else None)
-        return table, order, run_starts(key.take(order))
-    key <<= row_bits  # sorting values is several times as fast as argsort, and stable this way
-    key |= np.arange(len(key))
-    key.sort()
-    return table, key & ((1 << row_bits) - 1), run_starts(key >> row_bits)
+        order = np.argsort(key, kind="stable")
+        return key.take(order), order
+    packed = key.astype(np.int64)  # sorting values is several times as fast as argsort
+    packed <<= row_bits
+    packed |= np.arange(len(key))
+    packed.sort()
+    order = packed & ((1 << row_bits) - 1)
+    packed >>= row_bits
+    return packed, order
 
 
-def sort_by(table: pa.Table, keys: Sequence[str], stable: bool = False) -> tuple[pa.Table, Ints]:
-    """The table sorted by these text or integer columns, and where each key starts."""
-    table, order, starts = _sorting(table, keys, stable)
+def order_by(*parts: Ints) -> Ints:
+    """The stable order that sorts by the first part, then the second, and so on."""
+    return sorted_keys(joint_key(parts))[1]
+
+
+def distinct_keys(key: Ints) -> tuple[Ints, Ints, Ints]:
+    """As `np.unique`, with where each key first is and each row's place among them, but quicker."""
+    key, order = sorted_keys(key)
+    starts, position = run_starts(key), np.empty(len(key), np.int64)
+    position[order] = run_index(starts, len(key))
+    return key[starts], order[starts], position
+
+
+def _sorting(table: pa.Table, keys: Sequence[str]) -> tuple[pa.Table, Ints, Ints]:
+    """The table with `ranked` keys, the order that sorts it, and where each key starts in that order."""
+    table = with_columns(table, **{key: ranked(table[key]) for key in keys if is_text(table[key].type)})
+    parts = (codes(column) if is_text(column.type) else column.to_numpy() for column in table.select(keys))
+    key, order = sorted_keys(joint_key(parts))
+    return table, order, run_starts(key)
+
+
+def sort_by(table: pa.Table, keys: Sequence[str]) -> tuple[pa.Table, Ints]:
+    """The table in stable order of these text or integer columns, and where each key starts."""
+    table, order, starts = _sorting(table, keys)
     return table.take(order), starts
 
 
 def sum_by(table: pa.Table, keys: Sequence[str], values: Sequence[str] = ("count",)) -> pa.Table:
     """One row per distinct key, sorted, with its values summed. Floats are added in the order given."""
-    has_floats = any(pa.types.is_floating(table[value].type) for value in values)
-    keyed, order, starts = _sorting(table.select(keys), keys, stable=has_floats)
+    keyed, order, starts = _sorting(table.select(keys), keys)
     sums = {value: np.add.reduceat(table[value].to_numpy().take(order), starts) for value in values}
     return with_columns(keyed.take(order.take(starts)), **sums)
 
 
 def lookup(rows: pa.Table, among: pa.Table, keys: Sequence[str]) -> Ints:
     """For each row, the position of the first row of `among` with the same text keys, or -1."""
+    if not len(rows) or not len(among):
+        return np.full(len(rows), -1, np.int32)
     parts = []
     for key in keys:
         known = ranked(among[key])

@@ -66,9 +66,13 @@ def _with_own_words(table: pa.Table) -> pa.Table:
     return pa.Table.from_arrays(columns, schema=table.schema)
 
 
+def coded_file(source: pa.NativeFile) -> pq.ParquetFile:
+    """A Parquet file whose text is read dictionary-encoded."""
+    metadata = pq.read_metadata(source)
+    texts = [field.name for field in metadata.schema.to_arrow_schema() if is_text(field.type)]
+    return pq.ParquetFile(source, metadata=metadata, read_dictionary=texts)
+
+
 def from_parquet(content: bytes | pa.Buffer, columns: Sequence[str] | None = None) -> pa.Table:
     """The table in single chunks, with its text dictionary-encoded."""
-    metadata = pq.read_metadata(pa.BufferReader(content))
-    texts = [field.name for field in metadata.schema.to_arrow_schema() if is_text(field.type)]
-    file = pq.ParquetFile(pa.BufferReader(content), metadata=metadata, read_dictionary=texts)
-    return concat([file.read(columns, use_threads=False)])
+    return concat([coded_file(pa.BufferReader(content)).read(columns, use_threads=False)])

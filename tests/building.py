@@ -1,12 +1,10 @@
 """Small taxonomies, tables and fitters, written out."""
 
-from dataclasses import replace
-
 import pyarrow as pa
 
 from selpref.columns import concat, decoded
 from selpref.fit.models import Fitter
-from selpref.fit.priors import fit_priors, slot_totals
+from selpref.fit.priors import slot_totals
 from selpref.fit.sense_em import sense_shares
 from selpref.fit.senses import Senses
 from selpref.fit.settings import FitSettings
@@ -44,9 +42,7 @@ def fitter_for(taxonomy, tuples, **options):
     tree, vectors = build_tree(taxonomy, settings.parents), learn_vectors([words_in_context(tuples)])
     fitter = Fitter(settings, tree, senses, sense_shares(tree, senses, vectors, settings), {})
     rows = classified(with_fillers(tuples, taxonomy))
-    return replace(
-        fitter, priors=fit_priors(fitter.tree, fitter.spread, slot_totals(rows), settings.min_prior)
-    ), rows
+    return fitter.with_priors(slot_totals(rows)), rows
 
 
 def fitted(taxonomy, tuples, **options):

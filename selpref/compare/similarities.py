@@ -20,10 +20,21 @@ from selpref.compare.measures import distances, lemma_overlap, on_root_cut, on_u
 from selpref.compare.settings import CompareSettings
 from selpref.compare.slots import SlotData
 from selpref.compare.switches import Switches
-from selpref.fit.priors import Prior
+from selpref.fit.models import Fitter
+from selpref.fit.priors import Prior, fit_prior
+from selpref.tuples import SLOTS
 
 KEY = ("verb", "alternation", "prep")
 COUNTS = ("first_count", "second_count")
+MDL_PRIOR_SLOTS = {"subj": ["subj"], "obj": ["obj"], "obj+subj": ["obj", "subj"], "all": SLOTS}
+
+
+def prior_for_gain(fitter: Fitter, totals: pa.Table, settings: CompareSettings) -> Prior | None:
+    """The one prior under which two slots' costs are compared. None if no noun can be classified."""
+    if settings.mdl_model == "ptcm":  # its cost does not depend on the prior
+        return next(iter(fitter.priors.values()), None)
+    slots = MDL_PRIOR_SLOTS[settings.mdl_prior]
+    return fit_prior(fitter.tree, fitter.spread, totals, slots, fitter.settings.min_prior)
 
 
 def case_keys(verbs: pa.Array, switches: Switches, verb: Ints, case: Ints) -> pa.Table:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from selpref.columns import Floats, Ints, run_index, run_starts
+from selpref.columns import Floats, Ints, order_by, run_index, run_starts
 from selpref.taxonomy.tree import Tree
 
 
@@ -35,7 +35,7 @@ class Steps(NamedTuple):
 def averaged(tree: Tree, prior: Floats, group: Ints, leaf: Ints, count: Floats, how: Averaging) -> Steps:
     """Given each group's counts on leaves, and the prior by node. A group without counts has 1 throughout."""
     n_nodes = len(tree)
-    order = np.argsort(group.astype(np.int64) * n_nodes + leaf)
+    order = order_by(group, leaf)
     base, leaf, count = group[order].astype(np.int64) * n_nodes, leaf[order], count[order]
     of_parent = prior / prior[np.maximum(tree.parent, 0)]
 
@@ -65,6 +65,6 @@ def averaged(tree: Tree, prior: Floats, group: Ints, leaf: Ints, count: Floats, 
 
     # Of steps at one place the last holds: a class's start, or else the end of the highest class.
     start, value = map(np.concatenate, zip(*reversed(ends), *starts, strict=True))
-    order = np.argsort(start, kind="stable")
+    order = order_by(start)
     order = order[np.append(np.diff(start[order]) > 0, True)]
     return Steps(start[order], value[order])

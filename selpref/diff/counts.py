@@ -13,7 +13,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from selpref.columns import Ints, codes, concat, encoded, is_in, lookup, run_index, run_starts, sum_by, text
+from selpref.columns import (
+    Ints,
+    codes,
+    concat,
+    encoded,
+    is_in,
+    lookup,
+    run_index,
+    run_starts,
+    sorted_keys,
+    sum_by,
+    text,
+)
 from selpref.diff.statistics import Shares
 from selpref.fit.senses import Senses, leaves_of
 from selpref.fit.shards import summed
@@ -89,12 +101,11 @@ class Counts:
         place, hits = np.empty(0, np.int64), np.empty((2, 0), np.int64)
         for depth in range(len(tree.levels) - 1, 0, -1):
             own = np.flatnonzero(is_testable & (tree.depth[self.leaf] == depth))
-            place = np.concatenate([place, slot[own] * len(tree) + self.leaf[own]])
-            order = np.argsort(place)
-            starts = run_starts(place[order])
+            places, order = sorted_keys(np.concatenate([place, slot[own] * len(tree) + self.leaf[own]]))
+            starts = run_starts(places)
             hits = np.add.reduceat(np.hstack([hits, counts[:, own]])[:, order], starts, axis=1)
-            at, node = np.divmod(place[order][starts], len(tree))
-            is_new = tree.is_leaf[node] | (np.diff(starts, append=len(place)) > 1)
+            at, node = np.divmod(places[starts], len(tree))
+            is_new = tree.is_leaf[node] | (np.diff(starts, append=len(places)) > 1)
             tests = Tests("class", verb[at], pa.array(node), at, Shares(hits, totals[:, at]))
             yield tests.take(np.flatnonzero(is_new & (hits.sum(0) >= MIN_HITS)))
             place = at * len(tree) + tree.parent[node]
@@ -118,7 +129,7 @@ def _joined(pieces: Sequence[Iterator[pa.Table]], keys: Sequence[str]) -> pa.Tab
 
 
 def _without_pps(store: Store) -> Iterator[pa.Table]:
-    frames = concat([store.read("frames", ["verb", "frame", "count"])])
+    frames = concat([store.coded("frames", ["verb", "frame", "count"])])
     bare = pc.replace_substring_regex(encoded(frames["frame"]).dictionary, r" PP\.\S+", "")
     yield frames.set_column(1, "frame", text(codes(frames["frame"]), bare).cast(pa.string()))
 

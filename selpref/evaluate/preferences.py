@@ -12,14 +12,13 @@ from selpref.columns import Flags, Floats, Ints, concat, lookup, pick, run_start
 from selpref.errors import InputError, did_you_mean
 from selpref.evaluate.gold import distinct
 from selpref.extract.pronouns import kinds_and_senses
+from selpref.fit.criteria import MODELS
 from selpref.fit.senses import Senses, fillers, leaves_of
-from selpref.lexicon.api import PREFERENCE, Lexicon
+from selpref.lexicon.api import Lexicon
 from selpref.tuples import ALL_FRAMES
 
 GROUP = ("verb", "slot", "prep")
 ROUNDING = 1e-9  # values that are equal on paper differ by less
-# A class is preferred above these values (McCarthy, section 4.4.1).
-PREFERRED_ABOVE = {"atcm": 1.0, "llrtcm": 0.0, "ptcm": 0.1}
 
 
 def has_model(lexicon: Lexicon, rows: pa.Table) -> Flags:
@@ -60,14 +59,14 @@ class Preferences:
     def __init__(self, lexicon: Lexicon, model: str, verbs: pa.ChunkedArray, frame: str = ALL_FRAMES) -> None:
         if model not in lexicon.models:
             raise InputError(f"The lexicon has no {model!r} models.{did_you_mean(model, lexicon.models)}")
-        self.tree, self.threshold = lexicon.tree, PREFERRED_ABOVE[model] + ROUNDING
+        self.tree, self.threshold = lexicon.tree, MODELS[model].preferred_above + ROUNDING
         wanted = {"frame": frame, "model": model, "verb": distinct(verbs)}
         self.groups = lexicon.table("models", [*GROUP, "n_classes"], **wanted)
-        classes = lexicon.table("classes", [*GROUP, "node", PREFERENCE[model]], **wanted)
+        classes = lexicon.table("classes", [*GROUP, "node", MODELS[model].ranked_by], **wanted)
         group, node = lookup(classes, self.groups, GROUP), classes["node"].to_numpy()
         order = np.lexsort((node, group))
         self.group, self.node = group[order], node[order]
-        self.value = classes[PREFERENCE[model]].to_numpy()[order]
+        self.value = classes[MODELS[model].ranked_by].to_numpy()[order]
         self.is_preferred = self.value > self.threshold
 
     def group_of(self, rows: pa.Table) -> Ints:
@@ -83,9 +82,7 @@ class Preferences:
 
     def class_over(self, group: Ints, node: Ints) -> Ints:
         """The class at or above each node; -1 if that class is empty, or the cut runs below the node."""
-        last = self.position(group, node + 1) - 1
-        holds = (pick(self.group, last, -1) == group) & (node < self.tree.end[pick(self.node, last, 0)])
-        return np.where(holds, last, -1)
+        return self.tree.class_over(self.group, self.node, group, node)
 
     def of_senses(self, group: Ints, concept: Ints) -> Floats:
         """Each sense's preference in its group. An empty class ranks last, and no model gives NaN."""

@@ -15,11 +15,13 @@ from selpref.columns import (
     Floats,
     Ints,
     codes,
+    distinct_keys,
     encoded,
     is_in,
     replaced,
     run_index,
     run_starts,
+    sorted_keys,
     with_columns,
 )
 from selpref.fit.senses import Senses, leaves_of
@@ -89,14 +91,13 @@ class Samples:
         row, sense = senses.of(self.filler)
         leaf = leaves_of(tree, senses.concept)[1][sense]  # in WordNet, a sense has one
         weight = self.count[row] * sense_shares(senses.tag_count, senses.filler)[sense]
-        place = sample[row] * len(tree) + leaf
-        order = np.argsort(place, kind="stable")
-        self.weights, self.row = Weights(tree, place[order], weight[order]), row[order]
+        place, order = sorted_keys(sample[row] * len(tree) + leaf)
+        self.weights, self.row = Weights(tree, place, weight[order]), row[order]
         self.is_noun = self.filler[self.row] < senses.n_nouns  # by weight, as is `row`
         self.node_names = tree.names(np.arange(len(tree))).cast(pa.string())
 
         self._position = codes(self.keys["position"]).astype(np.int64)
-        pooled, of_pooled = np.unique(self._position[sample[row]] * len(tree) + leaf, return_inverse=True)
+        pooled, _, of_pooled = distinct_keys(self._position[sample[row]] * len(tree) + leaf)
         self._pooled = Weights(tree, pooled, np.bincount(of_pooled, weight).astype(np.float64))
 
     def nodes(self, names: Sequence[str]) -> Ints:

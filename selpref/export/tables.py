@@ -1,4 +1,4 @@
-"""A lexicon's tables as Parquet or CSV, one row group in memory at a time."""
+"""A lexicon's tables as Parquet or CSV, with a few of its files in memory at a time."""
 
 from __future__ import annotations
 

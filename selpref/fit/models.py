@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -22,32 +22,13 @@ from selpref.columns import (
     sum_by,
     with_columns,
 )
-from selpref.cuts.arrays import Criteria, Criterion, Cuts, Samples, Shape, Spread
-from selpref.fit.priors import Prior
+from selpref.cuts.arrays import Criteria, Cuts, Samples, Shape, Spread
+from selpref.fit.criteria import MODELS
+from selpref.fit.priors import Prior, fit_priors
 from selpref.fit.senses import Senses, spread_over
 from selpref.fit.settings import FitSettings, Model
 from selpref.taxonomy.tree import Tree
 from selpref.tuples import GROUP
-
-
-def _ptcm(tree: Tree, prior: Prior, settings: FitSettings) -> Criterion:
-    return Criterion(np.log2(tree.n_leaves))
-
-
-def _atcm(tree: Tree, prior: Prior, settings: FitSettings) -> Criterion:
-    with np.errstate(divide="ignore"):
-        return Criterion(np.log2(prior.probability), np.log2(settings.min_prior))
-
-
-def _llrtcm(tree: Tree, prior: Prior, settings: FitSettings) -> Criterion:
-    return Criterion(np.zeros(len(tree)), by_ratio=True)
-
-
-MODELS: dict[Model, Callable[[Tree, Prior, FitSettings], Criterion]] = {
-    "ptcm": _ptcm,
-    "atcm": _atcm,
-    "llrtcm": _llrtcm,
-}
 
 
 @dataclass(frozen=True)
@@ -64,6 +45,10 @@ class Fitter:
     def spread(self) -> Spread:
         return spread_over(self.tree, self.senses, self.shares)
 
+    def with_priors(self, totals: pa.Table) -> Fitter:
+        """This fitter, with the priors of these `slot_totals`."""
+        return replace(self, priors=fit_priors(self.tree, self.spread, totals, self.settings.min_prior))
+
     def search(self, samples: Samples, model: Model, prior: Prior, least_depth: int = 0) -> Cuts:
         return self.search_each(samples, [model], prior, least_depth)[0]
 
@@ -74,7 +59,7 @@ class Fitter:
 
         settings = self.settings
         criteria = Criteria.of(
-            [MODELS[model](self.tree, prior, settings) for model in models],
+            [MODELS[model].criterion(self.tree, prior, settings) for model in models],
             slot_count=prior.count,
             slot_size=prior.size,
             weight=float(settings.weight),

@@ -5,7 +5,18 @@ from __future__ import annotations
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import Floats, Ints, concat, constant, is_in, lookup, run_starts, with_columns
+from selpref.columns import (
+    Floats,
+    Ints,
+    concat,
+    constant,
+    is_in,
+    lookup,
+    order_by,
+    pick,
+    run_starts,
+    with_columns,
+)
 from selpref.cuts.arrays import Cuts
 from selpref.fit.models import Fitter
 from selpref.fit.senses import leaves_of
@@ -20,10 +31,9 @@ def disambiguated(rows: pa.Table, first_pass: Fitter) -> pa.Table:
     `rows` has the columns of a group, `filler` and `count`, and holds each occurrence once.
     """
     rows = with_columns(rows, count=rows["count"].to_numpy().astype(np.float64))
-    pooled = with_columns(rows, frame=constant(ALL_FRAMES, len(rows)))
-    is_ambiguous = (
-        np.maximum.reduceat(first_pass.shares, first_pass.senses.starts)[rows["filler"].to_numpy()] < 1
-    )
+    filler = rows["filler"].to_numpy()
+    pooled = with_columns(rows, frame=constant(ALL_FRAMES, len(rows))).filter(filler >= 0)
+    is_ambiguous = pick(np.maximum.reduceat(first_pass.shares, first_pass.senses.starts), filler, 1) < 1
     stays = np.ones(len(rows), bool)
     moved = []
     for keys, samples, prior in first_pass.groups_by_slot(pooled):
@@ -33,9 +43,7 @@ def disambiguated(rows: pa.Table, first_pass: Fitter) -> pa.Table:
         group = lookup(rows.take(in_slot), keys, ["verb", "prep"])
         modelled, group = in_slot[group >= 0], group[group >= 0]
 
-        row, concept = _preferred_senses(
-            first_pass, cuts, association, group, rows["filler"].to_numpy()[modelled]
-        )
+        row, concept = _preferred_senses(first_pass, cuts, association, group, filler[modelled])
         row = modelled[row]
         stays[row] = False
         count = rows["count"].to_numpy()[row] / np.bincount(row)[row]
@@ -56,12 +64,8 @@ def _preferred_senses(
     sense_of_leaf, leaf, _ = leaves_of(fitter.tree, concept)
     row = row_of_sense[sense_of_leaf]
 
-    # In preorder, a leaf's class is the last one that starts at or before it.
-    key = cuts.group.astype(np.int64) * len(fitter.tree) + cuts.node
-    order = np.argsort(key)
-    holder = order[
-        np.searchsorted(key[order], group[row].astype(np.int64) * len(fitter.tree) + leaf, "right") - 1
-    ]
+    order = order_by(cuts.group, cuts.node)
+    holder = order[fitter.tree.class_over(cuts.group[order], cuts.node[order], group[row], leaf)]
     best = np.maximum.reduceat(association[holder], run_starts(row))[row]
     is_chosen = (best > 1 + ROUNDING) & (association[holder] >= best * (1 - ROUNDING))
     chosen = np.unique(sense_of_leaf[is_chosen])

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from selpref.columns import Floats, Ints, index_in, is_in, pick, position_in, run_index, spans, text
+from selpref.columns import Floats, Ints, is_in, position_in, run_index, spans, text
 from selpref.cuts.arrays import Spread
 from selpref.fit.settings import FitSettings
 from selpref.taxonomy import Taxonomy
@@ -88,11 +88,12 @@ def senses_table(senses: Senses, shares: Floats, taxonomy: Taxonomy) -> pa.Table
 
 def shares_in(table: pa.Table, senses: Senses, taxonomy: Taxonomy) -> Floats:
     """By sense, the shares that a `senses_table` stands for."""
-    noun = position_in(table["noun"], taxonomy.nouns["name"]).astype(np.int64)
-    listed = noun << 32 | position_in(table["concept"], taxonomy.concepts["name"])
-    row = index_in(senses.filler << 32 | senses.concept, listed)
-    is_uneven = np.logical_or.reduceat(row >= 0, senses.starts)[senses.filler]
-    return np.where(is_uneven, pick(table["probability"].to_numpy(), row, 0), equal_shares(senses))
+    row, sense = senses.of(noun := position_in(table["noun"], taxonomy.nouns["name"]))
+    is_listed = senses.concept[sense] == position_in(table["concept"], taxonomy.concepts["name"])[row]
+    is_uneven = np.bincount(noun, minlength=len(senses.starts)) > 0
+    shares = np.where(is_uneven[senses.filler], 0, equal_shares(senses))
+    shares[sense[is_listed]] = table["probability"].to_numpy()[row[is_listed]]
+    return shares
 
 
 def leaves_of(tree: Tree, concept: Ints) -> tuple[Ints, Ints, Floats]:

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta, Struct
 
-Model = Literal["ptcm", "atcm", "llrtcm"]
+from selpref.fit.criteria import MODELS
+
+if TYPE_CHECKING:
+    Model = str
+else:
+    Model = Literal[tuple(MODELS)]
 
 
 class FitSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """Tree cut models."""
 
     models: Annotated[
-        tuple[Model, ...], Meta(min_length=1, description="The models to fit: any of ptcm, atcm and llrtcm.")
+        tuple[Model, ...], Meta(min_length=1, description=f"The models to fit: any of {', '.join(MODELS)}.")
     ] = ("ptcm", "atcm", "llrtcm")
     min_count: Annotated[
         int,
@@ -59,6 +64,10 @@ class FitSettings(Struct, frozen=True, forbid_unknown_fields=True):
     first_sense_ratio: Annotated[
         float, Meta(ge=1, description="A first sense needs this many times the runner-up's tag count.")
     ] = 2.0
+
+    @property
+    def has_second_pass(self) -> bool:
+        return self.wsd in ("second-pass", "combined")
 
     def __post_init__(self) -> None:
         if self.wsd in ("first-sense", "combined") and not self.tag_counts:

@@ -41,8 +41,8 @@ class InputSettings(Struct, frozen=True, forbid_unknown_fields=True):
     split_megabytes: Annotated[
         float,
         Meta(
-            description="A file up to this size is read whole by one task; a larger one is split if its "
-            "compression allows. The counts do not depend on it.",
+            description="A task reads about this much. A file up to this size is read whole if Spark has the "
+            "memory; another is split if its compression allows. The counts do not depend on it.",
             gt=0,
             le=256,
         ),

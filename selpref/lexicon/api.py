@@ -12,6 +12,7 @@ import msgspec
 import pyarrow as pa
 
 from selpref.errors import InputError, did_you_mean
+from selpref.fit.criteria import MODELS
 from selpref.lexicon.store import Store
 from selpref.predict.queries import Words, query_table
 from selpref.taxonomy import Taxonomy
@@ -23,9 +24,6 @@ if TYPE_CHECKING:
 
     from selpref.columns import Floats
     from selpref.predict.predictor import Explanation, Predictor
-
-# The column by which each model ranks a cut's classes. The first that a lexicon has is its default.
-PREFERENCE = {"atcm": "association", "ptcm": "probability", "llrtcm": "llr"}
 
 
 def open(location: str | os.PathLike[str], run: int = -1) -> Lexicon:
@@ -69,7 +67,7 @@ class Lexicon:
     @property
     def models(self) -> list[str]:
         """The kinds of model that were fitted, the default first."""
-        return [model for model in PREFERENCE if model in self.store.manifest.settings["fit"]["models"]]
+        return [model for model in MODELS if model in self.store.manifest.settings["fit"]["models"]]
 
     def path(self, name: str) -> str:
         """A table's folder of Parquet files, for `spark.read.parquet`, DuckDB or pandas."""
@@ -97,7 +95,7 @@ class Lexicon:
             raise InputError(f"The lexicon has no {model!r} models.{did_you_mean(model, self.models)}")
         verb, prep = ("_".join(word.lower().split()) for word in (verb, prep))
         classes = self.table("classes", verb=verb, slot=slot, prep=prep, frame=frame, model=model)
-        rows = classes.sort_by([(PREFERENCE[model], "descending"), ("node", "ascending")]).to_pandas()
+        rows = classes.sort_by([(MODELS[model].ranked_by, "descending"), ("node", "ascending")]).to_pandas()
         return rows.assign(synset=rows["concept"].str.removeprefix(REST))
 
     def similar(self, verb: str, slot: str = "obj") -> pd.DataFrame:
@@ -129,4 +127,4 @@ class Lexicon:
     def _predictor(self) -> Predictor:
         from selpref.predict.predictor import Predictor
 
-        return Predictor(self.tree, self.store.read)
+        return Predictor(self.tree, self.store.coded)

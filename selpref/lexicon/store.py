@@ -4,24 +4,25 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cached_property, reduce
+from functools import cached_property
 from urllib.parse import quote
 
 import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.parquet as pq
 from pyarrow import fs
 
+from selpref.columns import decoded
 from selpref.errors import InputError, did_you_mean, without_credentials
 from selpref.lexicon.manifest import MANIFESTS, Manifest, manifest_name, manifest_numbers
 from selpref.lexicon.placement import holders
+from selpref.lexicon.row_groups import row_groups
 from selpref.taxonomy import Taxonomy
 
 _ARROW_SCHEMES = {"s3a": "s3", "s3n": "s3"}
-_FILES_AT_ONCE = 8  # an object store answers slowly, but many requests at once
+_FILES_AT_ONCE = 4  # more would wait less for an object store, but each is held whole
 
 
 class Store:
@@ -98,38 +99,43 @@ class Store:
         self, table: str, columns: Sequence[str] | None = None, **wanted: str | Sequence[str]
     ) -> pa.Table:
         """The rows whose columns have the wanted value, or one of the wanted values."""
+        return pa.concat_tables(self.scan(table, columns, decoded, **wanted))
+
+    def coded(
+        self, table: str, columns: Sequence[str] | None = None, **wanted: str | Sequence[str]
+    ) -> pa.Table:
+        """As `read`, with its text dictionary-encoded: each chunk's by a dictionary of its own."""
+        return pa.concat_tables(self.scan(table, columns, **wanted))
+
+    def scan(
+        self,
+        table: str,
+        columns: Sequence[str] | None = None,
+        reduce: Callable[[pa.Table], pa.Table] = lambda rows: rows,
+        /,
+        **wanted: str | Sequence[str],
+    ) -> Iterator[pa.Table]:
+        """What `reduce` makes of each row group's wanted rows, in order; one at least. Text is coded."""
         values = {
             column: pa.array([value] if isinstance(value, str) else value, pa.string())
             for column, value in wanted.items()
         }
-
-        def part(name: str) -> pa.Table:
-            with self._opened(name) as source:
-                file = pq.ParquetFile(source)
-                known = file.schema_arrow.names
-                for column in [*(columns or ()), *values]:
-                    if column not in known:
-                        raise InputError(
-                            f"The table {table} has no column {column!r}.{did_you_mean(column, known)}"
-                        )
-                return _matching(source, file, known if columns is None else list(columns), values)
-
         names = self._files(table)
         if "verb" in values:
             names = holders(names, values["verb"]) or names[:1]  # one gives the columns
-        with ThreadPoolExecutor(_FILES_AT_ONCE) as pool:
-            return pa.concat_tables(pool.map(part, names))
 
-    def scan(self, table: str, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
-        """A large table, one row group at a time, with its text dictionary-encoded."""
-        names = self._files(table)
-        with self._opened(names[0]) as source:
-            texts = [field.name for field in pq.read_schema(source) if field.type == pa.string()]
-        for name in names:
+        def parts(name: str) -> list[pa.Table]:
             with self._opened(name) as source:
-                file = pq.ParquetFile(source, read_dictionary=texts)
-                for group in range(file.num_row_groups):
-                    yield file.read_row_group(group, columns, use_threads=False)
+                return [reduce(rows) for rows in row_groups(source, table, columns, values)]
+
+        with ThreadPoolExecutor(_FILES_AT_ONCE) as pool:
+            reading: deque[Future[list[pa.Table]]] = deque()
+            for name in names:
+                reading.append(pool.submit(parts, name))
+                if len(reading) > _FILES_AT_ONCE:
+                    yield from reading.popleft().result()
+            while reading:
+                yield from reading.popleft().result()
 
     @cached_property
     def taxonomy(self) -> Taxonomy:
@@ -149,32 +155,3 @@ def _located(location: str) -> tuple[fs.FileSystem, str, str]:
         f"{_ARROW_SCHEMES.get(scheme, scheme)}://{authority}{quote(path)}{options}"
     )
     return system, root, without_credentials(f"{scheme}://{authority}{path}")
-
-
-def _matching(
-    source: pa.NativeFile, file: pq.ParquetFile, columns: list[str], wanted: dict[str, pa.Array]
-) -> pa.Table:
-    """The wanted rows. Only row groups that have a wanted value in the first column are decoded."""
-    if not wanted:
-        return file.read(columns)
-    first, groups = file.schema_arrow.names[0], list(range(file.num_row_groups))
-    if first in wanted:
-        coded = pq.ParquetFile(source, metadata=file.metadata, read_dictionary=[first])
-        groups = [group for group in groups if _has_any(coded, group, first, wanted[first])]
-    parts = []
-    for group in groups:
-        rows = file.read_row_group(group, list(dict.fromkeys([*columns, *wanted])), use_threads=False)
-        matches = reduce(pc.and_, (pc.is_in(rows[column], values) for column, values in wanted.items()))
-        parts.append(rows.select(columns).filter(matches))
-    return pa.concat_tables(parts) if parts else file.read_row_groups([], columns)
-
-
-def _has_any(file: pq.ParquetFile, group: int, first: str, words: pa.Array) -> bool:
-    """By the row group's statistics, and then by its dictionary."""
-    bounds = file.metadata.row_group(group).column(0).statistics
-    if bounds and bounds.has_min_max:
-        low, high = bounds.min, bounds.max
-        if not any(low <= word <= high for word in words.drop_null().to_pylist()):
-            return False
-    chunks = file.read_row_group(group, [first], use_threads=False)[first].chunks
-    return any(pc.is_in(chunk.dictionary, words).true_count for chunk in chunks)

@@ -18,6 +18,7 @@ from selpref.columns import (
     pick,
     position_in,
     run_starts,
+    sorted_keys,
     spans,
 )
 from selpref.cuts.averaging import Averaging, Steps, averaged
@@ -71,10 +72,9 @@ class Contexts:
         self.unseen = len(self._keys)
         self.slot = self._keys.to_numpy() % len(SLOTS)
 
-        pair = context * len(nouns.words) + nouns.number(counts["noun"])
-        order = np.argsort(pair)
-        starts = run_starts(pair[order])
-        self._pairs = pair[order[starts]]  # sorted; the next three are by pair
+        pair, order = sorted_keys(context * len(nouns.words) + nouns.number(counts["noun"]))
+        starts = run_starts(pair)
+        self._pairs = pair[starts]  # sorted; the next three are by pair
         self._count = np.add.reduceat(counts["count"].to_numpy()[order].astype(np.float64), starts)
         self._context, self._word = np.divmod(self._pairs, len(nouns.words))
         self.size = np.bincount(self._context, self._count, self.unseen + 1)
@@ -131,9 +131,9 @@ class Contexts:
         directions = np.pad(unit(sums), ((0, 1), (0, 0))) * np.float32(self.mixture.sharpness)
 
         normaliser = np.ones(len(directions))
-        for slot, prior in enumerate(nouns.prior):
+        for slot in range(len(SLOTS)):
             rows = np.flatnonzero(self.slot[is_directed[:-1]] == slot)
-            sample, mass = _representatives(prior[nouns.with_vector])
+            sample, mass = _representatives(nouns.prior(slot, nouns.with_vector))
             vectors = np.ascontiguousarray(nouns.vectors[sample].T)
             for some in np.array_split(rows, len(rows) // 64 + 1):
                 weights = directions[some] @ vectors
@@ -156,7 +156,7 @@ class Contexts:
         pair = np.searchsorted(self._pairs, key)
         count = pick(self._count, pair, 0) * (pick(self._pairs, pair, -1) == key)
         size = self.size[context] + mixture.concentration
-        prior = self.nouns.prior[slot, word]
+        prior = self.nouns.prior(slot, word)
         estimated = prior * (mixture.concentration + mixture.discount * self.n_nouns[context]) / size
         by_class = self._class_association(context, word)
         by_usage, is_directed = self._usage_association(context, word)

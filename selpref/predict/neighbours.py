@@ -65,7 +65,7 @@ def nearest(table: pa.Table, count: int) -> Iterator[pa.Table]:
     """The neighbours of each verb, given all the `preferences` of some slots. One table, or none."""
     slots = (sort_by(table.filter(is_in(table["slot"], slot)), ["verb"])[0] for slot in SLOTS)
     if count and (parts := [part for verbs in slots for part in _nearest_in_slot(verbs, count)]):
-        yield sort_by(concat(parts), ["verb", "slot"], stable=True)[0]
+        yield sort_by(concat(parts), ["verb", "slot"])[0]
 
 
 def _nearest_in_slot(verbs: pa.Table, count: int) -> Iterator[pa.Table]:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from selpref.columns import Column, Floats, Ints, codes, encoded, position_in, sum_by, with_columns
+from selpref.columns import Column, Floats, Ints, codes, index_in, position_in, sum_by, with_columns
 from selpref.extract.pronouns import PRONOUNS, kinds_and_senses
 from selpref.fit.priors import leaf_counts
 from selpref.fit.senses import Senses, fillers, shares_in, spread_over
@@ -29,24 +28,28 @@ class Nouns:
     """A *word* is a noun of the taxonomy or the corpus, or a pronoun, numbered by its place in `words`."""
 
     def __init__(self, tree: Tree, nouns: pa.Table, senses: pa.Table, vectors: pa.Table) -> None:
+        """The rows of one noun are together in `nouns`, as they are stored. So millions need no hashing."""
         self.tree, taxonomy = tree, tree.taxonomy
-        seen = encoded(nouns["noun"])
-        known = [taxonomy.nouns["name"], pa.array(sorted(PRONOUNS)), seen.dictionary]
-        numbered = pa.concat_arrays(known).dictionary_encode()
-        self.words = numbered.dictionary
-        word = codes(numbered)[len(numbered) - len(seen.dictionary) :][codes(seen)]
-        self.count = np.bincount(word, nouns["count"].to_numpy(), len(self.words)).astype(np.float64)
-        self._seen = word, position_in(nouns["slot"], SLOTS), nouns["contexts"].to_numpy()
+        pronouns = pa.array(sorted(PRONOUNS))
+        known = pa.concat_arrays([taxonomy.nouns["name"], pronouns]).dictionary_encode()
+        self.words, word = _extended(known.dictionary, nouns["noun"].cast(pa.string()).combine_chunks())
+        self.count = np.bincount(word, nouns["count"].to_numpy(), len(self.words)).astype(
+            np.float64, copy=False
+        )
+        self._contexts = np.zeros((len(SLOTS) + 1, len(self.words)), np.int32)  # by slot, then in any
+        self._contexts[position_in(nouns["slot"], SLOTS), word] = nouns["contexts"].to_numpy()
+        self._contexts[:-1].sum(axis=0, out=self._contexts[-1])
+        self._n_contexts = self._contexts.sum(axis=1)
+        self._n_distinct = np.array([max(np.count_nonzero(own), 1) for own in self._contexts])
 
         self.senses = Senses(taxonomy)
         self.shares = shares_in(senses, self.senses, taxonomy)
         self.spread = spread_over(tree, self.senses, self.shares)
-        self.filler = np.where(
-            np.arange(len(self.words)) < self.senses.n_nouns, np.arange(len(self.words)), -1
-        )
-        kind, sense = kinds_and_senses(known[1], taxonomy)
-        pronouns = codes(numbered)[self.senses.n_nouns :][: len(known[1])]
-        self.filler[pronouns] = fillers(pa.table({"noun": known[1], "kind": kind, "sense": sense}), taxonomy)
+        self.filler = np.full(len(self.words), -1, np.int32)
+        self.filler[: self.senses.n_nouns] = np.arange(self.senses.n_nouns)
+        kind, sense = kinds_and_senses(pronouns, taxonomy)
+        as_pronouns = fillers(pa.table({"noun": pronouns, "kind": kind, "sense": sense}), taxonomy)
+        self.filler[codes(known)[self.senses.n_nouns :]] = as_pronouns
 
         self.with_vector = self.number(vectors["noun"])
         # The last row is 0, for words without a vector.
@@ -58,25 +61,32 @@ class Nouns:
         """Each noun's word, or -1."""
         return position_in(nouns, self.words)
 
-    @cached_property
-    def prior(self) -> Floats:
-        """By slot and word, p(noun | slot).
+    def prior(self, slot: Ints | int, word: Ints) -> Floats:
+        """p(noun | slot).
 
         A noun counts once for each context, which predicts new contexts better than its frequency does.
         Each slot is smoothed toward all slots, and those toward all words, as Witten and Bell do.
         """
-        word, slot, contexts = self._seen
-        n_words = len(self.words)
-        by_slot = np.bincount(slot * n_words + word, contexts, len(SLOTS) * n_words).reshape(-1, n_words)
 
-        def smoothed(count: np.ndarray, toward: Floats | float) -> Floats:
-            n_distinct = np.maximum(np.count_nonzero(count, axis=-1, keepdims=True), 1)
-            return (count + n_distinct * toward) / (count.sum(axis=-1, keepdims=True) + n_distinct)
+        def smoothed(slot: Ints | int, toward: Floats | float) -> Floats:
+            n_distinct = self._n_distinct[slot]
+            return (self._contexts[slot, word] + n_distinct * toward) / (self._n_contexts[slot] + n_distinct)
 
-        return smoothed(by_slot, smoothed(by_slot.sum(axis=0), 1 / n_words))
+        return smoothed(slot, smoothed(-1, 1 / len(self.words)))
 
     def class_prior(self, slot: int) -> Floats:
         """By node, the prior of the words under it."""
         words = np.flatnonzero(self.filler >= 0)
-        on_leaves = leaf_counts(self.tree, self.spread, self.filler[words], self.prior[slot, words])
+        on_leaves = leaf_counts(self.tree, self.spread, self.filler[words], self.prior(slot, words))
         return self.tree.summed_upward(on_leaves + _TRACE * self.tree.is_leaf)
+
+
+def _extended(words: pa.Array, runs: pa.Array) -> tuple[pa.Array, Ints]:
+    """The words with the new ones of `runs` after them, and the place there of each item of `runs`."""
+    is_first = np.ones(len(runs), bool)
+    is_first[1:] = pc.not_equal(runs[1:], runs[:-1]).to_numpy(zero_copy_only=False)
+    distinct = runs.filter(is_first)
+    place = index_in(distinct, words).copy()
+    is_new = place < 0
+    place[is_new] = np.arange(len(words), len(words) + np.count_nonzero(is_new), dtype=np.int32)
+    return pa.concat_arrays([words, distinct.filter(is_new)]), place[np.cumsum(is_first, dtype=np.int32) - 1]

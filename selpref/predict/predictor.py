@@ -8,7 +8,18 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import Floats, Ints, compact, concat, constant, is_in, pick, position_in, with_columns
+from selpref.columns import (
+    Floats,
+    Ints,
+    compact,
+    concat,
+    constant,
+    distinct_keys,
+    is_in,
+    pick,
+    position_in,
+    with_columns,
+)
 from selpref.predict.contexts import COLUMNS, FITTED, Contexts, Mixture
 from selpref.predict.nouns import Nouns
 from selpref.taxonomy.tree import Tree
@@ -48,7 +59,7 @@ class Predictor:
         self.nouns = Nouns(tree, read("nouns"), read("senses"), read("vectors"))
         self._read, self._mixture, verbs = read, mixture, read("verbs")
         self._verbs, self._tuples = (
-            verbs["verb"].combine_chunks().cast(pa.string()),
+            verbs["verb"].cast(pa.string()).combine_chunks(),
             verbs["tuples"].to_numpy(),
         )
         self._n_asked = 0
@@ -95,7 +106,7 @@ class Predictor:
         answers = np.full(len(queries), unknown)
         for rows, contexts, context, slot, word in self._batches(queries):
             shape = contexts.unseen + 1, len(SLOTS), len(self.nouns.words)
-            keys, position = np.unique((context * shape[1] + slot) * shape[2] + word, return_inverse=True)
+            keys, _, position = distinct_keys((context * shape[1] + slot) * shape[2] + word)
             parts = np.array_split(keys, len(keys) // QUERIES_AT_ONCE + 1)
             found = [answer(contexts, *np.unravel_index(part, shape)) for part in parts]
             answers[rows] = np.concatenate(found)[position]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import numpy as np
+from functools import cached_property
 
 from selpref.columns import Flags, Floats, Ints
 from selpref.fit.senses import Senses, leaves_of, shares_in
@@ -41,11 +41,13 @@ class Concepts:
             above.append(node)
         return above
 
+    @cached_property
+    def _shares(self) -> Floats:
+        return shares_in(self.lexicon.store.coded("senses"), self.senses, self.taxonomy)
+
     def leaves(self, filler: Ints) -> tuple[Ints, Ints, Floats]:
         """Where these fillers' counts go, as (position in `filler`, leaf, share), in sense order."""
-        nouns = self.taxonomy.nouns["name"].take(np.unique(filler[filler < self.senses.n_nouns]))
-        learned = self.lexicon.table("senses", noun=nouns.to_numpy(zero_copy_only=False).tolist())
-        shares = shares_in(learned, self.senses, self.taxonomy)
+        shares = self._shares
         owner, sense = self.senses.of(filler)
         kept = shares[sense] > 0
         owner, sense = owner[kept], sense[kept]

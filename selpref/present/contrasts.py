@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from selpref.columns import Floats, Ints, codes, is_in, joint_key, run_index, run_starts, spans
+from selpref.columns import Floats, Ints, codes, distinct_keys, is_in, order_by, run_index, run_starts, spans
 from selpref.present.fillers import Fillers, first_few, split, values
 from selpref.present.records import Contrast, Share, SharedNoun, Side
 from selpref.taxonomy.tree import Tree
@@ -31,23 +31,21 @@ def _members(sorted_group: Ints, wanted: Ints) -> tuple[Ints, Ints]:
 def _shares(fillers: Fillers, pairs: Ints) -> list[list[Share]]:
     leaves, concepts, tree = fillers.leaves, fillers.concepts, fillers.concepts.tree
     side, entry = _members(leaves.group, pairs.ravel())
-    order = np.argsort(joint_key([side // 2, leaves.leaf[entry]]), kind="stable")
+    order = order_by(side // 2, leaves.leaf[entry])
     side, entry = side[order], entry[order]
     row, leaf = leaves.row[entry], leaves.leaf[entry]
     weight = leaves.share[entry] * fillers.count[row]
     probability = weight / np.bincount(side, weight)[side]
 
     width = np.int64(len(tree))
-    keys, share = np.unique(
-        side // 2 * width + _heavy_classes(tree, side // 2, leaf, probability / 2), return_inverse=True
-    )
+    keys, _, share = distinct_keys(side // 2 * width + _heavy_classes(tree, side // 2, leaf, probability / 2))
     pair, node = np.divmod(keys, width)
     has_narrower = np.append(keys[1:] < (pair * width + tree.end[node])[:-1], False)[: len(keys)]
     cell = share * 2 + side % 2
     probabilities = np.bincount(cell, probability, 2 * len(keys)).tolist()
 
     # A noun illustrates a class only if that class has half of it or more.
-    held, position = np.unique(cell * len(fillers.rows) + row, return_inverse=True)
+    held, _, position = distinct_keys(cell * len(fillers.rows) + row)
     held = held[np.bincount(position, leaves.share[entry]) > 0.499]
     held_cell, held_row = np.divmod(held, max(len(fillers.rows), 1))
     nouns = fillers.nouns(held_row, held_cell, 2 * len(keys), NOUNS)

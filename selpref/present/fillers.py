@@ -16,9 +16,12 @@ from selpref.columns import (
     codes,
     concat,
     constant,
+    distinct_keys,
     is_in,
     joint_key,
     lookup,
+    order_by,
+    ranked,
     replaced,
     run_index,
     run_starts,
@@ -41,7 +44,7 @@ def rank_in_run(sorted_key: Ints) -> Ints:
 def first_few(owner: Ints, n: int, *ranks: Ints) -> Ints:
     """The positions of each owner's `n` items of lowest `ranks`, sorted by owner. Owner -1 is nobody."""
     owned = np.flatnonzero(owner >= 0)
-    order = owned[np.argsort(joint_key(key[owned] for key in (owner, *ranks)), kind="stable")]
+    order = owned[order_by(*(key[owned] for key in (owner, *ranks)))]
     return order[rank_in_run(owner[order]) < n]
 
 
@@ -66,8 +69,9 @@ def with_pronouns_pooled(rows: pa.Table) -> pa.Table:
 
 
 def read_counts(concepts: Concepts, verbs: Sequence[str]) -> pa.Table:
-    counts = concat([concepts.lexicon.table("counts", [*KEYS, "count"], verb=verbs)])
-    return with_columns(with_pronouns_pooled(counts), filler_from_1=fillers(counts, concepts.taxonomy) + 1)
+    counts = concat([concepts.lexicon.store.coded("counts", [*KEYS, "count"], verb=verbs)])
+    nouns = ranked(with_pronouns_pooled(counts)["noun"])  # once, for every sort to come
+    return with_columns(counts, noun=nouns, filler_from_1=fillers(counts, concepts.taxonomy) + 1)
 
 
 def read_examples(concepts: Concepts, verbs: Sequence[str]) -> pa.Table:
@@ -103,7 +107,7 @@ class Fillers:
         starts = run_starts(*(codes(rows[key]) for key in GROUP))
         self.groups = rows.select(GROUP).take(starts)
         self.group = run_index(starts, len(rows))
-        self.rows = rows.take(np.lexsort((-rows["count"].to_numpy(), self.group)))
+        self.rows = rows.take(order_by(self.group, -rows["count"].to_numpy()))
         self.count: Ints = self.rows["count"].to_numpy()
         self.totals: Ints = np.add.reduceat(self.count, starts)
         self._examples = examples
@@ -114,16 +118,14 @@ class Fillers:
         classified = np.flatnonzero(filler >= 0)
         position, leaf, share = self.concepts.leaves(filler[classified])
         row = classified[position]
-        order = np.argsort(joint_key([self.group[row], leaf]), kind="stable")
+        order = order_by(self.group[row], leaf)
         return Leaves(row[order], self.group[row[order]], leaf[order], share[order])
 
     def nouns(self, row: Ints, owner: Ints, n_owners: int, n: int) -> list[list[Noun]]:
         """For each owner, the `n` commonest nouns of its rows. One noun can have rows for several senses."""
         row, owner = row[owner >= 0], owner[owner >= 0]
         noun, is_name = codes(self.rows["noun"])[row], is_in(self.rows["kind"], "name")[row].astype(int)
-        _, first, position = np.unique(
-            joint_key([owner, noun, is_name]), return_index=True, return_inverse=True
-        )
+        _, first, position = distinct_keys(joint_key([owner, noun, is_name]))
         count = np.bincount(position, self.count[row]).astype(np.int64)
         chosen = first_few(owner[first], n, count.max(initial=0) - count)
         words = values(self.rows.take(row[first[chosen]]), ["noun", "kind"])
@@ -133,7 +135,7 @@ class Fillers:
     def _example_rows(self) -> tuple[Ints, Ints]:
         """Each example's row, and how many of that row's come before it."""
         row = lookup(with_pronouns_pooled(self._examples), self.rows, KEYS)
-        order = np.argsort(row, kind="stable")
+        order = order_by(row)
         earlier = np.empty(len(row), np.int64)
         earlier[order] = rank_in_run(row[order])
         return row, earlier

@@ -7,7 +7,17 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import Floats, Ints, is_in, joint_key, lookup, pick, run_starts, with_columns
+from selpref.columns import (
+    Floats,
+    Ints,
+    is_in,
+    joint_key,
+    lookup,
+    order_by,
+    run_starts,
+    sorted_keys,
+    with_columns,
+)
 from selpref.present.fillers import Fillers, split, values
 from selpref.present.records import NounClass, Slot
 from selpref.taxonomy.tree import Tree
@@ -34,7 +44,7 @@ def slots(fillers: Fillers, models: pa.Table, classes: pa.Table, limits: Limits)
     """One for each of `fillers.groups`. `models` and `classes` are of one kind of model."""
     n_groups, every_row = len(fillers.groups), np.arange(len(fillers.rows))
     group = lookup(classes, fillers.groups, GROUP)
-    order = np.lexsort((classes["node"].to_numpy(), group))
+    order = order_by(group, classes["node"].to_numpy())
     order = order[group[order] >= 0]
     found, home = _classes(fillers, classes.take(order), group[order], limits)
     cuts = split(found, group[order], n_groups)
@@ -68,11 +78,8 @@ def _classes(
     node, count, probability, association, llr = (
         classes[name].to_numpy() for name in ("node", "count", "probability", "association", "llr")
     )
-    # A leaf is under the last class that starts at or before it, unless that class has ended.
-    width = np.int64(len(concepts.tree))
-    leaf_key = leaves.group * width + leaves.leaf
-    holder = np.searchsorted(group * width + node, leaf_key, side="right") - 1
-    held = leaf_key < pick(group * width + concepts.tree.end[node], holder, -1)
+    holder = concepts.tree.class_over(group, node, leaves.group, leaves.leaf)
+    held = holder >= 0
     holder, row, share = holder[held], leaves.row[held], leaves.share[held]
 
     home, pair_row, pair_class = _homes(row, holder, share, count, association, len(fillers.rows))
@@ -110,9 +117,8 @@ def _homes(
     By Bayes' rule that is its share in the class times the class's association. One is added to the
     observed and the expected count, so that a sliver of a rare class does not capture a noun.
     """
-    key = joint_key([row, holder])
-    order = np.argsort(key, kind="stable")
-    starts = run_starts(key[order])
+    key, order = sorted_keys(joint_key([row, holder]))
+    starts = run_starts(key)
     row, holder = row[order][starts], holder[order][starts]
     odds = np.add.reduceat(share[order], starts) * ((count + 1) / (count / association + 1))[holder]
     best = np.zeros(n_rows)

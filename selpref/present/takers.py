@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -29,7 +29,7 @@ from selpref.present.layout import Heading, counted, cut, listed, percent, times
 from selpref.present.queries import SlotQuery, near_nouns, normalized
 from selpref.present.records import SLOT_TITLES, Concept
 from selpref.present.slots import salience
-from selpref.tuples import SLOTS
+from selpref.tuples import FILLER, SLOTS
 
 TAKER = ("slot", "verb", "prep")
 
@@ -64,10 +64,10 @@ def takers(concepts: Concepts, typed: str, as_class: bool, wanted: SlotQuery, li
         nodes = np.flatnonzero((tree.concept == (named if named >= 0 else senses[0])) & ~tree.is_rest)
         path = _path(concepts, int(nodes[0]))
         return Answer(
-            None, path[0], *_ranked(_scan(concepts, _shares(concepts, nodes)), wanted, limit), [path]
+            None, path[0], *_ranked(_scan(concepts, FILLER, _shares(concepts, nodes)), wanted, limit), [path]
         )
 
-    rows = _scan(concepts, lambda counts: is_in(counts["noun"], word, noun))
+    rows = _scan(concepts, ["noun"], lambda counts: is_in(counts["noun"], word, noun))
     if not senses and not rows["count"].to_numpy().any():
         near = near_nouns(taxonomy, word)
         raise InputError(f"Neither the corpus nor {taxonomy.name} has the noun {word!r}.{near}")
@@ -107,17 +107,17 @@ def _shares(concepts: Concepts, nodes: Ints) -> Callable[[pa.Table], Floats]:
     return shares
 
 
-def _scan(concepts: Concepts, share_of: Callable[[pa.Table], np.ndarray]) -> pa.Table:
+def _scan(concepts: Concepts, columns: Sequence[str], share_of: Callable[[pa.Table], np.ndarray]) -> pa.Table:
     """For each slot of each verb, its `total` and the `count` that was asked for. Rows are never all held."""
-    parts = []
-    for counts in concepts.lexicon.store.scan("counts", [*TAKER, "noun", "kind", "sense", "count"]):
-        counts = concat([counts])
+
+    def by_slot(counts: pa.Table) -> pa.Table:
         total = counts["count"].to_numpy()
         starts = run_starts(*(codes(counts[key]) for key in TAKER))
-        count = np.add.reduceat(total * share_of(counts).astype(float), starts)
-        parts.append(
-            with_columns(counts.select(TAKER).take(starts), total=np.add.reduceat(total, starts), count=count)
-        )
+        count = np.add.reduceat(total * share_of(counts), starts).astype(float)
+        keys = counts.select(TAKER).take(starts)
+        return with_columns(keys, total=np.add.reduceat(total, starts), count=count)
+
+    parts = concepts.lexicon.store.scan("counts", [*TAKER, *columns, "count"], by_slot)
     return sum_by(concat(parts), TAKER, ["total", "count"])
 
 

@@ -27,8 +27,8 @@ from selpref.parquet import MAGIC, from_either, from_parquet, to_parquet, to_sea
 from selpref.spark.files import Folder, literal
 
 BLOCKS = "name string, data binary"
-ROWS_PER_BLOCK, BYTES_PER_BLOCK = 1_500_000, 96 << 20
-FILES_AT_ONCE = 16  # an object store answers slowly, but many requests at once
+ROWS_PER_BLOCK, BYTES_PER_BLOCK = 1_000_000, 64 << 20
+FILES_AT_ONCE = 64  # an object store answers slowly, but many requests at once
 # On a local disk Hadoop would write one beside each file, and start a `chmod` for it.
 _WITHOUT_CHECKSUM_FILES = {
     "fs.file.impl": "org.apache.hadoop.fs.RawLocalFileSystem",

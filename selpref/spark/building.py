@@ -106,18 +106,14 @@ class Builder:
                 rates = self.pipeline.learned.value.error_rates
                 self.pipeline.workspace.keep(sample_examples(blocks, n_buckets, rates, self._settings))
 
-    def counted_tuples(self, inputs: Sequence[Input]) -> int:
-        """How many tuples the tables hold, checked against how many the files gave."""
-        counted = sum(
-            int(part["tuples"].to_numpy().sum()) for part in self.pipeline.workspace.tables("verbs")
-        )
+    def check_sum(self, counted: int, inputs: Sequence[Input]) -> None:
+        """The tables must hold as many tuples as the files gave."""
         read = sum(file.tuples for file in inputs)
         if counted != read and not self._settings.extract.distinct_sentences:
             raise SelprefError(
                 f"The counts add up to {counted:,} tuples, but the files gave {read:,}. The lexicon is as "
                 f"it was. If some of its files were lost, remove its folder {LEDGER!r} to count afresh."
             )
-        return counted
 
     def finish(self) -> None:
         """Remove what the stages handed each other. Give every table a file, so that an empty one can be read."""

@@ -81,7 +81,7 @@ def _summed_up(tables: dict[str, pa.Table], settings: Settings) -> Iterator[Name
     if "verb_totals" in tables:
         verbs = _verbs(tables["verb_totals"], tables.get("frames"))
         yield "verbs", verbs
-        yield tallied({"verbs": len(verbs)})
+        yield tallied({"verbs": len(verbs), "tuples": int(verbs["tuples"].to_numpy().sum())})
 
 
 def _verbs(verb_totals: pa.Table, frames: pa.Table | None) -> pa.Table:

@@ -7,14 +7,12 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from selpref.columns import concat, lookup, sum_by, with_columns
+from selpref.columns import concat, lookup, sum_by
 from selpref.compare.stage import profile_blocks
 from selpref.compare.switches import SIDE, Switches
 from selpref.fit import shards
 from selpref.fit.models import Fitter
-from selpref.fit.priors import (
-    Prior,
-)
+from selpref.fit.priors import Prior
 from selpref.fit.second_pass import disambiguated
 from selpref.fit.shards import Shard
 from selpref.frames.filter import filter_frames
@@ -48,9 +46,7 @@ def fit_shard(shard: Shard, learned: Learned, settings: Settings) -> Iterator[Na
     tally = {f"no class: {reason}": count for reason, count in shards.unclassified(rows).items()}
     rows = rows.select([*GROUP, "noun", "filler", "count"])
     if learned.first_pass:
-        others = rows.filter(rows["filler"].to_numpy() < 0)
-        others = with_columns(others, count=others["count"].cast(pa.float64()))
-        rows = concat([disambiguated(shards.classified(rows), learned.first_pass), others])
+        rows = disambiguated(rows, learned.first_pass)
 
     classified = shards.classified(rows).drop_columns("noun")
     if settings.neighbours.count and (vectors := list(preferences(classified, learned.fitter))):

@@ -132,7 +132,7 @@ class _Run:
             inputs = builder.build(settlement, previous.run_folder if previous else None)
             seconds |= builder.pipeline.seconds
             tallies = builder.pipeline.tallies()
-            tallies["tuples"] = builder.counted_tuples(inputs)
+            builder.check_sum(tallies["tuples"], inputs)
             manifest = self._recording(self._new_tables(tallies), inputs)
             builder.finish()
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import pyarrow as pa
 
+from selpref.compare.similarities import prior_for_gain
 from selpref.fit import shards
 from selpref.fit.models import Fitter
-from selpref.fit.priors import TOTAL_KEYS, TOTAL_VALUES, fit_prior, fit_priors, priors_table, slot_totals
+from selpref.fit.priors import TOTAL_KEYS, TOTAL_VALUES, priors_table, slot_totals
 from selpref.fit.second_pass import disambiguated
 from selpref.fit.sense_em import sense_shares
 from selpref.fit.senses import Senses, senses_table
@@ -23,11 +23,9 @@ from selpref.spark.fitting import Learned
 from selpref.spark.workspace import Workspace
 from selpref.taxonomy import Taxonomy
 from selpref.taxonomy.tree import build_tree
-from selpref.tuples import SLOTS
 
 PARTS_FOR_DRIVER = 64
 PARTIAL = "partial_"
-MDL_PRIOR_SLOTS = {"subj": ["subj"], "obj": ["obj"], "obj+subj": ["obj", "subj"], "all": SLOTS}
 
 
 def load_libraries() -> None:
@@ -46,22 +44,19 @@ def learn(workspace: Workspace, taxonomy: Taxonomy, settings: Settings) -> Learn
     totals = _summed(workspace, "slot_totals", TOTAL_KEYS, TOTAL_VALUES)
     vectors = learn_vectors(_sample(workspace, int(totals["whole"].to_numpy().sum())))
     shares = sense_shares(tree, senses, vectors, fit)
-    fitter = Fitter(fit, tree, senses, shares, {})
-    fitter, first_pass = replace(fitter, priors=fit_priors(tree, fitter.spread, totals, fit.min_prior)), None
-    if fit.wsd in ("second-pass", "combined"):
+    fitter, first_pass = Fitter(fit, tree, senses, shares, {}).with_priors(totals), None
+    if fit.has_second_pass:
         first_pass, totals = fitter, _totals_after_second_pass(workspace, fitter)
-        fitter = replace(fitter, priors=fit_priors(tree, fitter.spread, totals, fit.min_prior))
+        fitter = fitter.with_priors(totals)
 
-    mdl_prior = next(iter(fitter.priors.values()), None)  # a ptcm's cost does not depend on it
-    if settings.compare.mdl_model == "atcm":
-        slots = MDL_PRIOR_SLOTS[settings.compare.mdl_prior]
-        mdl_prior = fit_prior(tree, fitter.spread, totals, slots, fit.min_prior)
     evidence = _summed(workspace, "frame_evidence", ["frame"], EVIDENCE_VALUES)
     workspace.keep_table("vectors", vectors)
     workspace.keep_table("senses", senses_table(senses, shares, taxonomy))
     for table in priors_table(tree, fitter.priors):
         workspace.keep_table("priors", table)
-    return Learned(fitter, first_pass, error_rates(evidence), mdl_prior)
+    return Learned(
+        fitter, first_pass, error_rates(evidence), prior_for_gain(fitter, totals, settings.compare)
+    )
 
 
 def _summed(workspace: Workspace, name: str, keys: Sequence[str], values: Sequence[str]) -> pa.Table:

@@ -86,6 +86,17 @@ def shown(path: str) -> str:
     return path.removeprefix(LOCAL)
 
 
+def heap_per_task(spark: SparkSession) -> int:
+    """In bytes. Where no property says how many cores an executor has, those that are up show it."""
+    context = spark.sparkContext
+    if is_local(spark):
+        return jvm_of(spark).java.lang.Runtime.getRuntime().maxMemory() // context.defaultParallelism
+    scala = context._jsc.sc()
+    n_executors = max(len(scala.statusTracker().getExecutorInfos()) - 1, 1)  # the driver is listed too
+    cores = scala.conf().getInt("spark.executor.cores", -(-context.defaultParallelism // n_executors))
+    return (scala.conf().getSizeAsMb("spark.executor.memory", "1g") << 20) // cores
+
+
 def is_hidden(path: str) -> bool:
     """By Hadoop's convention, which covers `_SUCCESS`, `_temporary` and checksum files."""
     return path.rpartition("/")[2].startswith((".", "_"))

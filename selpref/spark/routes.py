@@ -16,12 +16,12 @@ from selpref.formats import pieces, registry
 from selpref.formats.reader import Context, Reader
 from selpref.formats.reports import PieceReport
 from selpref.formats.streams import LINE_LIMIT, compression_of, decompressed, is_parquet
-from selpref.spark.listing import LOCAL, Source, is_hidden, is_local, jvm_of, shown
+from selpref.spark.listing import LOCAL, Source, heap_per_task, is_hidden, jvm_of, shown
 
 log = logging.getLogger("selpref")
 
 _FILE_COST_BYTES = 64 << 10  # Spark's own estimate, 4 MB, would make a task of every few small files
-_COPIES_IN_HEAP = 7  # of a file on its way to Python, with room to spare
+_COPIES_IN_HEAP = 16  # eight of a file on its way to Python, in the part of the heap that keeps large arrays
 _HEAD_BYTES = {None: 1 << 18, "gz": 1 << 18, "bz2": 1 << 21}  # enough of the file for its first lines
 
 
@@ -78,9 +78,7 @@ class _Planner:
         self._jvm = jvm_of(spark)
         self._split_bytes = max(int(context.input.split_megabytes * 2**20), 1)
         self._cores = spark.sparkContext.defaultParallelism
-        if is_local(spark):
-            heap = self._jvm.java.lang.Runtime.getRuntime().maxMemory()
-            self._split_bytes = min(self._split_bytes, heap // (self._cores * _COPIES_IN_HEAP))
+        self._whole_bytes = min(self._split_bytes, heap_per_task(spark) // _COPIES_IN_HEAP)
         self._session = self._own_session(spark)
         self._plan = Plan()
         self._whole: list[str] = []
@@ -140,7 +138,7 @@ class _Planner:
             or source.path.endswith("._COPYING_")
         ):
             self._opened.append(Opened(source))  # Spark would pass over such a name, or fail on it
-        elif source.size <= self._split_bytes:
+        elif source.size <= self._whole_bytes:
             self._whole.append(source.path)
             self._plan.routes[_key(source.path)] = Whole(source)
         else:
@@ -220,7 +218,7 @@ class _Planner:
     def _opened_frames(self) -> list[DataFrame]:
         self._plan.routes.update(enumerate(sorted(self._opened, key=lambda route: -route.source.size)))
         count = len(self._opened)
-        large = sum(route.source.size > self._split_bytes for route in self._opened)
+        large = sum(route.source.size > self._whole_bytes for route in self._opened)
         if not count:
             return []
         keys = self._session.range(

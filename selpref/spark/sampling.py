@@ -44,7 +44,7 @@ def sample_examples(
             frequencies = sort_by(concat(held["frequencies"]), ["verb", "frame"])[0]
             folding = filter_frames(frequencies, error_rates, settings.frames)
             yield SAMPLE, rows
-            yield "examples", sort_by(keep_sample(folding.relabelled(rows), size), GROUP, stable=True)[0]
+            yield "examples", sort_by(keep_sample(folding.relabelled(rows), size), GROUP)[0]
 
     return map_blocks(shuffle(blocks, by_verb, n_buckets), sample)
 

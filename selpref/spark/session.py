@@ -14,7 +14,7 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import IO, TYPE_CHECKING
 
 from selpref import cache
@@ -52,7 +52,9 @@ def require_classic(spark: object) -> None:
 
 
 @contextmanager
-def spark_session(master: str | None = None, meanwhile: Callable[[], object] = int) -> Iterator[SparkSession]:
+def spark_session(
+    master: str | None = None, meanwhile: Callable[[], object] = lambda: None
+) -> Iterator[SparkSession]:
     """Join the spark-submit that started this process, or start Spark with its log kept off the terminal.
 
     `meanwhile` is work for the seconds in which the JVM starts and Python would wait.
@@ -79,7 +81,8 @@ def spark_session(master: str | None = None, meanwhile: Callable[[], object] = i
                 _blame_executors_python(error)
             raise
         finally:
-            spark.stop()
+            with suppress(ConnectionError):  # the JVM has died, which the job's own error says
+                spark.stop()
 
 
 def _join(master: str | None) -> SparkSession:

@@ -28,6 +28,7 @@ CONNECT_ADVICE = (
 )
 MEGABYTES_PER_WORKER = 1024
 JVM_OVERHEAD_MEGABYTES = 384
+HEAP_MEGABYTES_PER_TASK = 384  # in local mode
 
 _SWITCHES = {SHIP_ENVIRONMENT, "--verbose", "-v", "--supervise", "--load-spark-defaults"}
 _PROPERTY_OF = {
@@ -142,6 +143,10 @@ def missing_properties(chosen: dict[str, str]) -> dict[str, str]:
     if not local and cores.isdecimal() and "spark.executor.memoryOverheadFactor" not in chosen:
         overhead = JVM_OVERHEAD_MEGABYTES + MEGABYTES_PER_WORKER * int(cores)
         ours["spark.executor.memoryOverhead"] = f"{overhead}m"
+    if local:
+        named = re.search(r"local\[(\d+)|^local$", chosen.get("spark.master", "local[*]"))
+        n_tasks = int(named[1] or 1) if named else os.cpu_count() or 1
+        ours["spark.driver.memory"] = f"{HEAP_MEGABYTES_PER_TASK * max(n_tasks, 2)}m"
     if local and sys.platform == "linux":  # Hadoop runs `chmod` for each file, and this starts it quickest
         ours["spark.driver.defaultJavaOptions"] += " -Djdk.lang.Process.launchMechanism=VFORK"
     return {key: value for key, value in ours.items() if key not in chosen}

@@ -88,6 +88,15 @@ class Tree:
         owner, ancestor, height = map(np.concatenate, zip(*steps, strict=True))
         return owner, ancestor, height
 
+    def class_over(self, cut: Ints, classes: Ints, of_cut: Ints, nodes: Ints) -> Ints:
+        """For each node and its cut, the position in `classes` of the one at or above it, or -1.
+
+        `classes` lists many cuts, sorted by `cut` and then by node.
+        """
+        first, wanted = cut.astype(np.int64) << 32, (of_cut.astype(np.int64) << 32) + nodes
+        last = np.searchsorted(first + classes, wanted, "right") - 1  # in preorder, no other can cover it
+        return np.where(wanted < pick(first + self.end[classes], last, -1), last, -1)
+
     def names(self, nodes: Ints) -> pa.DictionaryArray:
         """Each node's name: its concept's, after `REST:` for an inner concept's own sense."""
         distinct = pa.array(nodes).dictionary_encode()

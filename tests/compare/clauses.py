@@ -1,20 +1,18 @@
 """A corpus written as clauses, taken through the frame filter and the comparison without Spark."""
 
-from dataclasses import replace
-
 import pyarrow as pa
 
 from selpref.columns import concat, decoded, lookup, sum_by, with_columns
 from selpref.compare.decisions import decide
+from selpref.compare.similarities import prior_for_gain
 from selpref.compare.stage import LISTED, Comparison, profile_blocks
 from selpref.compare.switches import SIDE, Switches
 from selpref.fit.models import Fitter
-from selpref.fit.priors import fit_prior, fit_priors, slot_totals
+from selpref.fit.priors import slot_totals
 from selpref.fit.senses import Senses, equal_shares
 from selpref.fit.shards import Shard, with_fillers
 from selpref.frames.filter import error_rates, filter_frames, frame_evidence
 from selpref.settings import load_settings
-from selpref.spark.learning import MDL_PRIOR_SLOTS
 from selpref.taxonomy.tree import build_tree
 from selpref.tuples import KEYS
 from tests.building import thesaurus, tuple_rows
@@ -65,9 +63,8 @@ class Compared:
         rows = with_fillers(folding.apply(shard.tuples), taxonomy)
         senses, switches = Senses(taxonomy), Switches(settings.alternations)
         fitter = Fitter(settings.fit, build_tree(taxonomy), senses, equal_shares(senses), {})
-        self.fitter = replace(fitter, priors=fit_priors(fitter.tree, fitter.spread, slot_totals(rows), 0.0))
-        slots = MDL_PRIOR_SLOTS[settings.compare.mdl_prior]
-        self.prior = fit_prior(fitter.tree, fitter.spread, slot_totals(rows), slots, 0.0)
+        self.fitter = fitter.with_priors(slot_totals(rows))
+        self.prior = prior_for_gain(self.fitter, slot_totals(rows), settings.compare)
         sides = rows.filter(lookup(rows, switches.sides, SIDE) >= 0)
         self.given = {
             "frames": folding.frames,

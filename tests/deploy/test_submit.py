@@ -51,6 +51,13 @@ def test_options_beat_conf_which_beats_the_defaults_file_which_beats_ours(tmp_pa
     assert added["spark.executor.memoryOverhead"] == "4480m"
 
 
+@pytest.mark.parametrize(
+    ("master", "heap"), [("local", "768m"), ("local[2,2]", "768m"), ("local[16]", "6144m")]
+)
+def test_a_local_heap_grows_with_the_tasks_that_share_it(master, heap):
+    assert missing_properties({"spark.master": master})["spark.driver.memory"] == heap
+
+
 @pytest.mark.parametrize("master", ["yarn", "k8s://https://127.0.0.1:6443"])
 def test_cluster_mode_sends_the_package_and_the_drivers_files(tmp_path, master):
     Path("my settings.toml").write_text("")

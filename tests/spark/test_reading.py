@@ -175,3 +175,11 @@ def test_examples_are_sampled_for_each_source(spark, tmp_path):
     rows = [row for row in pq.read_table(tmp_path / "out/examples").to_pylist() if row["slot"] == "obj"]
     assert Counter(row["source"] for row in rows) == {source.path: 2 for source in sources}
     assert all(row["text"].startswith("girl eat cake at ") for row in rows)
+
+
+def test_files_within_the_split_size_but_too_large_for_the_heap(spark, tmp_path):
+    content = (b"# " + b"a comment " * 100_000 + b"\n" + CONLLU) * 55
+    folder = write(tmp_path / "in", {"a.conllu": content, "b.conllu.gz": gzip.compress(content, 0)})
+    found = read(spark, list_sources(spark, [str(folder)]), tmp_path)
+    expected = {key: 55 * count for key, count in CONLLU_COUNTS.items()}
+    assert [counts for counts, _ in found.values()] == [expected, expected]
