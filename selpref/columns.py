@@ -157,8 +157,8 @@ def joint_key(parts: Iterable[Ints]) -> NDArray[np.int64]:
     """One integer per row that sorts as the row's parts do."""
     parts = [part - least if (least := part.min(initial=0)) < 0 else part for part in parts]
     ranges = [int(part.max(initial=0)) + 1 for part in parts]
-    key, key_range = np.zeros(len(parts[0]), np.int64), 1
-    for at, (part, part_range) in enumerate(zip(parts, ranges, strict=True)):
+    key, key_range = parts[0].astype(np.int64), ranges[0]
+    for at, (part, part_range) in enumerate(zip(parts[1:], ranges[1:], strict=True), 1):
         # If all will not fit, rank the key as early as will do, while it has few distinct values.
         rest = math.prod(ranges[at:])
         if key_range * part_range >= 2**63 or key_range * rest >= 2**63 > len(key) * rest:
@@ -237,6 +237,12 @@ def sorted_keys(key: Ints) -> tuple[Ints, Ints]:
 def order_by(*parts: Ints) -> Ints:
     """The stable order that sorts by the first part, then the second, and so on."""
     return sorted_keys(joint_key(parts))[1]
+
+
+def sorted_set(values: Ints) -> Ints:
+    """As `np.unique`, whose hash table is several times as slow as a sort."""
+    values = np.sort(values)
+    return values[run_starts(values)]
 
 
 def distinct_keys(key: Ints) -> tuple[Ints, Ints, Ints]:

@@ -18,6 +18,7 @@ from __future__ import annotations
 
 import argparse
 
+from selpref.cli._startup import start_quickly
 from selpref.errors import InputError
 
 TASKS = ("alternations", "frames", "concepts", "plausibility", "senses", "pseudo")
@@ -49,6 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> None:
+    start_quickly()
     import selpref
     from selpref import evaluate
     from selpref.formats.registry import check_settings

@@ -10,6 +10,7 @@ from __future__ import annotations
 import argparse
 from collections import Counter
 
+from selpref.cli._startup import start_quickly
 from selpref.errors import InputError
 
 MIN_CONFIDENCE = 0.5
@@ -44,6 +45,7 @@ def main(arguments: argparse.Namespace) -> None:
     if not 0 <= least <= 1:
         raise InputError("--min-confidence must be between 0 and 1.")
 
+    start_quickly()
     from selpref.export import destination
     from selpref.lexicon.store import Store
 

@@ -10,6 +10,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
+from selpref.cli._startup import start_quickly
 from selpref.errors import InputError
 
 
@@ -28,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> None:
+    start_quickly()
     if arguments.thesaurus:
         from selpref.formats.taxonomies import load_taxonomy
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from selpref.columns import Flags, Floats, Ints
+from selpref.columns import Flags, Floats, Ints, spans
 from selpref.taxonomy.tree import Tree
 
 
@@ -31,6 +31,11 @@ class Spread(NamedTuple):
     offsets: Ints
     leaves: Ints
     shares: Floats
+
+    def of(self, filler: Ints) -> tuple[Ints, Ints]:
+        """Each leaf of these fillers, as (position in `filler`, `j`). The filler -1 has none."""
+        starts = self.offsets[filler]
+        return spans(starts, np.maximum(self.offsets[filler + 1] - starts, 0))
 
 
 class Samples(NamedTuple):

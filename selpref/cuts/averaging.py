@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from selpref.columns import Floats, Ints, order_by, run_index, run_starts
+from selpref.columns import Floats, Ints, order_by, run_index, run_starts, sorted_keys
 from selpref.taxonomy.tree import Tree
 
 
@@ -65,6 +65,6 @@ def averaged(tree: Tree, prior: Floats, group: Ints, leaf: Ints, count: Floats, 
 
     # Of steps at one place the last holds: a class's start, or else the end of the highest class.
     start, value = map(np.concatenate, zip(*reversed(ends), *starts, strict=True))
-    order = order_by(start)
-    order = order[np.append(np.diff(start[order]) > 0, True)]
-    return Steps(start[order], value[order])
+    start, order = sorted_keys(start + 1)
+    is_last = np.append(start[1:] > start[:-1], True)
+    return Steps(start[is_last] - 1, value[order[is_last]])

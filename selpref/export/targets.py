@@ -18,6 +18,7 @@ from selpref.columns import (
     position_in,
     replaced,
     run_starts,
+    sorted_set,
     spans,
     with_columns,
 )
@@ -81,7 +82,7 @@ def _preferred_classes(store: Store, samples: Samples) -> tuple[Ints, Ints]:
         for own in (position, replaced(position, is_in(position, "subj"), INTRANSITIVE)):
             sample = lookup(with_columns(classes, position=own), samples.keys, KEY).astype(np.int64)
             places.append((sample * n_nodes + node)[(sample >= 0) & (node >= 0)])
-    return np.divmod(np.unique(np.concatenate(places)), n_nodes)
+    return np.divmod(sorted_set(np.concatenate(places)), n_nodes)
 
 
 def _with_relatives(samples: Samples, sample: Ints, node: Ints) -> tuple[Ints, Ints]:
@@ -93,8 +94,8 @@ def _with_relatives(samples: Samples, sample: Ints, node: Ints) -> tuple[Ints, I
     places = [np.concatenate([sample * len(tree) + node, sample[owner] * len(tree) + leaf])]
     while len(places[-1]):
         sample, node = np.divmod(places[-1], len(tree))
-        places.append(np.unique((sample * len(tree) + tree.parent[node])[node > 0]))
-    return np.divmod(np.unique(np.concatenate(places)), len(tree))
+        places.append(sorted_set((sample * len(tree) + tree.parent[node])[node > 0]))
+    return np.divmod(sorted_set(np.concatenate(places)), len(tree))
 
 
 def _is_narrowest(weights: Weights, sample: Ints, node: Ints, count: Floats) -> Flags:

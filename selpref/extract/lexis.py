@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from selpref.columns import sorted_set
 from selpref.extract import labels, tags, words
 from selpref.extract.morphology import PartOfSpeech, lemma_of
 from selpref.extract.native import Records
@@ -91,7 +92,7 @@ class Lexis:
         at = np.flatnonzero(missing & (lemmatizer >= 0))
         self.lemmas = grown(self.lemmas, len(self.words))
         cells, known = word[at] * len(_LEMMATIZERS) + lemmatizer[at], self.lemmas.reshape(-1)
-        new = np.unique(cells[known[cells] == 0])
+        new = sorted_set(cells[known[cells] == 0])
         if len(new):
             forms, which = np.divmod(new, len(_LEMMATIZERS))
             pairs = zip(self.words.words().take(forms).to_pylist(), which.tolist(), strict=True)

@@ -72,7 +72,7 @@ def fit_prior(
 
 def leaf_counts(tree: Tree, spread: Spread, filler: Ints, count: Floats) -> Floats:
     """By node, the counts that these fillers give to each leaf."""
-    owner, sense = spans(spread.offsets[filler], np.diff(spread.offsets)[filler])
+    owner, sense = spread.of(filler)
     return np.bincount(spread.leaves[sense], count[owner] * spread.shares[sense], len(tree)).astype(
         np.float64
     )

@@ -15,6 +15,7 @@ from selpref.columns import (
     order_by,
     pick,
     run_starts,
+    sorted_set,
     with_columns,
 )
 from selpref.cuts.arrays import Cuts
@@ -68,5 +69,5 @@ def _preferred_senses(
     holder = order[fitter.tree.class_over(cuts.group[order], cuts.node[order], group[row], leaf)]
     best = np.maximum.reduceat(association[holder], run_starts(row))[row]
     is_chosen = (best > 1 + ROUNDING) & (association[holder] >= best * (1 - ROUNDING))
-    chosen = np.unique(sense_of_leaf[is_chosen])
+    chosen = sorted_set(sense_of_leaf[is_chosen])
     return row_of_sense[chosen], concept[chosen]

@@ -19,7 +19,7 @@ from selpref.columns import (
     position_in,
     run_starts,
     sorted_keys,
-    spans,
+    sorted_set,
 )
 from selpref.cuts.averaging import Averaging, Steps, averaged
 from selpref.fit.senses import fillers, leaves_of
@@ -80,6 +80,7 @@ class Contexts:
         self.size = np.bincount(self._context, self._count, self.unseen + 1)
         self.n_nouns = np.bincount(self._context, minlength=self.unseen + 1)
         self._fillers = context, fillers(counts, nouns.tree.taxonomy)
+        self._steps_by_slot: dict[int, Steps] = {}
 
     def _key(self, verbs: Column, slot: Ints, preps: Column) -> Ints:
         verb, prep = position_in(verbs, self._verbs), position_in(preps, self._preps)
@@ -90,31 +91,28 @@ class Contexts:
         found = index_in(self._key(verbs, slot, preps), self._keys)
         return np.where(found < 0, self.unseen, found).astype(np.int64)
 
-    @cached_property
-    def _steps(self) -> list[Steps]:
-        """By slot. Each distinct filler counts once, since the classes are to predict new nouns."""
-        spread, (context, filler) = self.nouns.spread, self._fillers
-        distinct = np.sort((context * len(spread.offsets) + filler)[filler >= 0])
-        context, filler = np.divmod(distinct[run_starts(distinct)], len(spread.offsets))
-        steps = []
-        for slot in range(len(SLOTS)):
-            rows = np.flatnonzero(self.slot[context] == slot)
-            row, sense = spans(spread.offsets[filler[rows]], np.diff(spread.offsets)[filler[rows]])
-            leaves = context[rows][row], spread.leaves[sense], spread.shares[sense]
-            prior = self.nouns.class_prior(slot) if len(rows) else np.ones(len(self.nouns.tree))
-            steps.append(averaged(self.nouns.tree, prior, *leaves, self.mixture.averaging))
-        return steps
+    def _steps(self, slot: int) -> Steps:
+        """Each distinct filler counts once, since the classes are to predict new nouns."""
+        if slot not in self._steps_by_slot:
+            spread, (context, filler) = self.nouns.spread, self._fillers
+            pairs = (context * len(spread.offsets) + filler)[(filler >= 0) & (self.slot[context] == slot)]
+            context, filler = np.divmod(sorted_set(pairs), len(spread.offsets))
+            row, sense = spread.of(filler)
+            leaves = context[row], spread.leaves[sense], spread.shares[sense]
+            prior = self.nouns.class_prior(slot) if len(row) else np.ones(len(self.nouns.tree))
+            self._steps_by_slot[slot] = averaged(self.nouns.tree, prior, *leaves, self.mixture.averaging)
+        return self._steps_by_slot[slot]
 
     def _leaf_association(self, context: Ints, leaf: Ints) -> Floats:
         association, slot = np.ones(len(leaf)), np.append(self.slot, -1)[context]
-        for number, steps in enumerate(self._steps):
-            rows = np.flatnonzero(slot == number)
-            association[rows] = steps.at(context[rows] * len(self.nouns.tree) + leaf[rows])
+        for number in range(len(SLOTS)):
+            if len(rows := np.flatnonzero(slot == number)):
+                association[rows] = self._steps(number).at(context[rows] * len(self.nouns.tree) + leaf[rows])
         return association
 
     def _class_association(self, context: Ints, word: Ints) -> Floats:
         spread, filler = self.nouns.spread, self.nouns.filler[word]
-        row, sense = spans(spread.offsets[filler], np.append(np.diff(spread.offsets), 0)[filler])
+        row, sense = spread.of(filler)
         by_sense = spread.shares[sense] * self._leaf_association(context[row], spread.leaves[sense])
         return np.where(filler >= 0, np.bincount(row, by_sense, len(word)), 1.0)
 

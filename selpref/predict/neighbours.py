@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import Ints, concat, constant, is_in, run_index, sort_by, spans, with_columns
+from selpref.columns import Ints, concat, constant, is_in, run_index, sort_by, with_columns
 from selpref.cuts.arrays import Samples
 from selpref.fit.models import Fitter, select_samples
 from selpref.fit.priors import Prior
@@ -51,7 +51,7 @@ def _vectors(samples: Samples, prior: Prior, fitter: Fitter) -> Vectors:
     parts = []
     for groups in np.array_split(np.arange(len(samples.size)), len(samples.size) // VERBS_AT_ONCE + 1):
         some = select_samples(samples, groups)
-        row, sense = spans(spread.offsets[some.filler], np.diff(spread.offsets)[some.filler])
+        row, sense = spread.of(some.filler)
         cell = run_index(some.offsets[:-1], len(some.filler))[row] * width + lowest[spread.leaves[sense]] + 1
         own = np.bincount(cell, np.sqrt(some.count)[row] * spread.shares[sense], len(groups) * width)
         before = np.cumsum(own.reshape(-1, width), axis=1)

@@ -18,6 +18,7 @@ from selpref.columns import (
     pick,
     position_in,
     run_starts,
+    sorted_set,
     sum_by,
     with_columns,
 )
@@ -90,7 +91,7 @@ def _shares(concepts: Concepts, nodes: Ints) -> Callable[[pa.Table], Floats]:
     is_under = np.zeros(len(tree), bool)
     for node in nodes:
         is_under[node : tree.end[node]] = True
-    filler = np.unique(senses.filler[np.isin(senses.concept, tree.concept[is_under])])
+    filler = sorted_set(senses.filler[np.isin(senses.concept, tree.concept[is_under])])
     position, leaf, share = concepts.leaves(filler)
     under = np.bincount(position, share * is_under[leaf], len(filler))
     is_noun = filler < senses.n_nouns

@@ -178,7 +178,7 @@ def test_examples_are_sampled_for_each_source(spark, tmp_path):
 
 
 def test_files_within_the_split_size_but_too_large_for_the_heap(spark, tmp_path):
-    content = (b"# " + b"a comment " * 100_000 + b"\n" + CONLLU) * 55
+    content = (CONLLU + (b"# " + b"a comment " * 100 + b"\n") * 1_000 + b"\n") * 55
     folder = write(tmp_path / "in", {"a.conllu": content, "b.conllu.gz": gzip.compress(content, 0)})
     found = read(spark, list_sources(spark, [str(folder)]), tmp_path)
     expected = {key: 55 * count for key, count in CONLLU_COUNTS.items()}
