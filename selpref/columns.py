@@ -18,6 +18,7 @@ Flags = NDArray[np.bool_]
 Column: TypeAlias = pa.Array | pa.ChunkedArray
 
 TEXT = pa.dictionary(pa.int32(), pa.string())
+_ROWS_IN_CACHE = 1 << 16
 
 
 def encoded(column: Column) -> pa.DictionaryArray:
@@ -88,9 +89,10 @@ def compact(column: Column) -> pa.DictionaryArray:
         used = array.indices.dictionary_encode()
         return text(used.indices.to_numpy(), array.dictionary.take(used.dictionary))
     positions, is_used = array.indices.to_numpy(), np.zeros(len(array.dictionary), bool)
-    is_used[positions] = True
-    if is_used.all():
-        return array
+    for start in range(0, len(positions), _ROWS_IN_CACHE):
+        is_used[positions[start : start + _ROWS_IN_CACHE].astype(np.intp)] = True
+        if is_used.all():
+            return array
     return text((np.cumsum(is_used, dtype=np.int32) - 1).take(positions), array.dictionary.filter(is_used))
 
 

@@ -7,9 +7,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from selpref.columns import Floats, Ints, is_in, run_index, spans
+from selpref.columns import Floats, Ints, distinct_keys, is_in, joint_key, run_index
 from selpref.compare.profiles import THINGS
 from selpref.compare.slots import SlotData
+from selpref.cuts.arrays import Spread
 from selpref.fit.models import Fitter
 
 CLASS_SHARE = 0.02  # of all slots' tuples: about 30 classes of WordNet
@@ -27,30 +28,35 @@ def broad_classes(fitter: Fitter) -> Ints:
     return broad
 
 
+def _spread_over_broad_classes(fitter: Fitter) -> Spread:
+    """Each filler's senses summed by class, which makes them fewer."""
+    spread, broad = fitter.spread, fitter.once(broad_classes)
+    owner = run_index(spread.offsets[:-1], len(spread.leaves))
+    _, first, cell = distinct_keys(joint_key([owner, broad[spread.leaves]]))
+    offsets = np.searchsorted(owner[first], np.arange(len(spread.offsets)))
+    return Spread(offsets, broad[spread.leaves[first]], np.bincount(cell, spread.shares).astype(np.float64))
+
+
 class Mixtures:
     """Each group's counts in the broad classes."""
 
     def __init__(self, data: SlotData) -> None:
         self._data, fitter = data, data.fitter
-        broad, is_leaf = broad_classes(fitter), fitter.tree.is_leaf
+        broad, is_leaf = fitter.once(broad_classes), fitter.tree.is_leaf
         width = int(broad.max()) + 2
         self._priors = np.full((len(data.switches.sides), width), THING_SHARE)
         for slot, prior in fitter.priors.items():
             own = np.bincount(broad[is_leaf], prior.probability[is_leaf]) * (1 - THING_SHARE)
             self._priors[is_in(data.switches.sides["slot"], slot), : len(own)] = own
 
-        # The fillers' senses are summed by class first, as that makes them fewer.
-        spread, rows = fitter.spread, data.by_filler
-        owner = run_index(spread.offsets[:-1], len(spread.leaves))
-        cells, cell = np.unique(owner * width + broad[spread.leaves], return_inverse=True)
-        offsets = np.searchsorted(cells, np.arange(len(spread.offsets)) * width)
-        row, at = spans(offsets[rows.filler], np.diff(offsets)[rows.filler])
+        spread, rows = fitter.once(_spread_over_broad_classes), data.by_filler
+        row, at = spread.of(rows.filler)
         sample = run_index(rows.offsets[:-1], len(rows.filler))
         n_samples = len(rows.size) + 1  # the last is empty
         self._counts = (
             np.bincount(
-                sample[row] * width + (cells % width)[at],
-                rows.count[row] * np.bincount(cell, spread.shares)[at],
+                sample[row] * width + spread.leaves[at],
+                rows.count[row] * spread.shares[at],
                 n_samples * width,
             )
             .astype(np.float64)

@@ -116,13 +116,13 @@ def _matches(frames: list[str], switches: Switches) -> tuple[Ints, Ints]:
 
 def _noun_sums(tuples: pa.Table, fitter: Fitter) -> pa.Table:
     """`NOUN_SUMS` by group, from tuples sorted by group. Pronouns show animacy under any taxonomy."""
-    animate, inanimate = _shares_under(ANIMATE, fitter)
+    animate, inanimate = fitter.once(_shares_under, ANIMATE)
     filler = fillers(tuples, fitter.tree.taxonomy)
     pronoun = np.where(is_in(tuples["kind"], "pronoun"), position_in(tuples["noun"], PERSONAL + THINGS), -1)
     shares = (
         np.where(pronoun >= 0, pronoun < len(PERSONAL), animate[filler]),
         np.where(pronoun >= 0, pronoun >= len(PERSONAL), inanimate[filler]),
-        *(share[filler] for share in _shares_under(CONCRETE, fitter)),
+        *(share[filler] for share in fitter.once(_shares_under, CONCRETE)),
     )
     starts, count = run_starts(*(codes(tuples[key]) for key in GROUP)), tuples["count"].to_numpy()
     sums = {
@@ -131,7 +131,7 @@ def _noun_sums(tuples: pa.Table, fitter: Fitter) -> pa.Table:
     return with_columns(tuples.select(GROUP).take(starts), **sums)
 
 
-def _shares_under(concepts: tuple[str, ...], fitter: Fitter) -> tuple[Floats, Floats]:
+def _shares_under(fitter: Fitter, concepts: tuple[str, ...]) -> tuple[Floats, Floats]:
     """By filler, its share under these concepts and elsewhere. Both are 0 for -1, or if the taxonomy has none."""
     tree, spread = fitter.tree, fitter.spread
     is_under: Flags = np.zeros(len(tree), bool)

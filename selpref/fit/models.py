@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -30,6 +31,8 @@ from selpref.fit.settings import FitSettings, Model
 from selpref.taxonomy.tree import Tree
 from selpref.tuples import GROUP
 
+Result = TypeVar("Result")
+
 
 @dataclass(frozen=True)
 class Fitter:
@@ -44,6 +47,13 @@ class Fitter:
     @cached_property
     def spread(self) -> Spread:
         return spread_over(self.tree, self.senses, self.shares)
+
+    def once(self, work: Callable[..., Result], *arguments: Hashable) -> Result:
+        """`work(self, *arguments)`, kept, since a worker fits many shards with one fitter."""
+        known = vars(self).setdefault("_known", {})
+        if (work, arguments) not in known:
+            known[work, arguments] = work(self, *arguments)
+        return known[work, arguments]
 
     def with_priors(self, totals: pa.Table) -> Fitter:
         """This fitter, with the priors of these `slot_totals`."""

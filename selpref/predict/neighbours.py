@@ -10,9 +10,7 @@ import pyarrow as pa
 from selpref.columns import Ints, concat, constant, is_in, run_index, sort_by, with_columns
 from selpref.cuts.arrays import Samples
 from selpref.fit.models import Fitter, select_samples
-from selpref.fit.priors import Prior
 from selpref.fit.vectors import Vectors, as_bytes, from_bytes
-from selpref.taxonomy.tree import Tree
 from selpref.tuples import ALL_FRAMES, SLOTS
 
 N_CLASSES = 512
@@ -23,16 +21,17 @@ VERBS_AT_ONCE = 512
 def preferences(rows: pa.Table, fitter: Fitter) -> Iterator[pa.Table]:
     """For each verb and slot that reaches `min_count`, all prepositions pooled, its `size` and `vector`."""
     pooled = with_columns(rows, frame=constant(ALL_FRAMES, len(rows)), prep=constant("", len(rows)))
-    for keys, samples, prior in fitter.groups_by_slot(pooled):
+    for keys, samples, _ in fitter.groups_by_slot(pooled):
         yield with_columns(
             keys.select(["verb", "slot"]),
             size=samples.size,
-            vector=as_bytes(_vectors(samples, prior, fitter)),
+            vector=as_bytes(_vectors(samples, keys["slot"][0].as_py(), fitter)),
         )
 
 
-def _large_classes(tree: Tree, prior: Prior) -> tuple[Ints, Ints, Ints]:
+def _large_classes(fitter: Fitter, slot: str) -> tuple[Ints, Ints, Ints]:
     """The slot's largest classes, in preorder; by node, the lowest of them above it; and each one's end."""
+    tree, prior = fitter.tree, fitter.priors[slot]
     has_all_of_parent = prior.count >= 0.95 * prior.count[np.maximum(tree.parent, 0)]
     has_all_of_parent[0] = False
     size = np.where(has_all_of_parent, 0, prior.count)
@@ -44,10 +43,10 @@ def _large_classes(tree: Tree, prior: Prior) -> tuple[Ints, Ints, Ints]:
     return classes, lowest, np.searchsorted(classes, tree.end[classes])
 
 
-def _vectors(samples: Samples, prior: Prior, fitter: Fitter) -> Vectors:
+def _vectors(samples: Samples, slot: str, fitter: Fitter) -> Vectors:
     """By class, how much the verb prefers it. Counts are damped, so that one idiom does not decide."""
-    classes, lowest, end = _large_classes(fitter.tree, prior)
-    spread, width = fitter.spread, len(classes) + 1
+    classes, lowest, end = fitter.once(_large_classes, slot)
+    prior, spread, width = fitter.priors[slot], fitter.spread, len(classes) + 1
     parts = []
     for groups in np.array_split(np.arange(len(samples.size)), len(samples.size) // VERBS_AT_ONCE + 1):
         some = select_samples(samples, groups)

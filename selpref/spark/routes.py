@@ -16,7 +16,7 @@ from selpref.formats import pieces, registry
 from selpref.formats.reader import Context, Reader
 from selpref.formats.reports import PieceReport
 from selpref.formats.streams import LINE_LIMIT, compression_of, decompressed, is_parquet
-from selpref.spark.listing import LOCAL, Source, heap_per_task, is_hidden, jvm_of, shown
+from selpref.spark.listing import LOCAL, Source, heap_per_task, is_hidden, is_local, jvm_of, shown
 
 log = logging.getLogger("selpref")
 
@@ -44,11 +44,15 @@ class Records:
 
 @dataclass(frozen=True)
 class Opened:
-    """The worker opens the file through Arrow, and reads all of it or a range of a Parquet file."""
+    """The worker opens the file itself, and reads all of it or a range of a Parquet file."""
 
     source: Source
     start: int = 0
     end: int | None = None
+
+    @property
+    def cost(self) -> int:
+        return (self.end or self.source.size) - self.start + _FILE_COST_BYTES
 
 
 Route = Whole | Records | Opened
@@ -59,7 +63,7 @@ class Plan:
     """`frame` has the columns `key`, `start` and `content`; a piece's rows are together and in order."""
 
     frame: DataFrame | None = None
-    routes: dict[int, Route] = field(default_factory=dict)  # by key
+    routes: dict[int, list[Route]] = field(default_factory=dict)  # by key; only `Opened` ones share one
     settled: list[PieceReport] = field(default_factory=list)  # of files that need no reading
 
 
@@ -75,7 +79,7 @@ def _key(path: str) -> int:
 class _Planner:
     def __init__(self, spark: SparkSession, sources: Sequence[Source], context: Context) -> None:
         self._sources, self._context = sources, context
-        self._jvm = jvm_of(spark)
+        self._jvm, self._is_local = jvm_of(spark), is_local(spark)
         self._split_bytes = max(int(context.input.split_megabytes * 2**20), 1)
         self._cores = spark.sparkContext.defaultParallelism
         self._whole_bytes = min(self._split_bytes, heap_per_task(spark) // _COPIES_IN_HEAP)
@@ -90,10 +94,11 @@ class _Planner:
         """A copy of the caller's session, set to make few tasks of equal size."""
         session = SparkSession(spark.sparkContext, spark._jsparkSession.cloneSession())
         total = sum(source.size + _FILE_COST_BYTES for source in self._sources)
-        tasks = self._cores * -(-total // (self._cores * self._split_bytes))
         settings = {
             # A little room, or Spark's packing leaves a last task of a few files.
-            "files.maxPartitionBytes": max(int(1.03 * total / tasks), min(self._split_bytes, 1 << 16)),
+            "files.maxPartitionBytes": max(
+                int(1.03 * total / self._n_tasks(total)), min(self._split_bytes, 1 << 16)
+            ),
             "files.minPartitionNum": 1,
             "files.openCostInBytes": _FILE_COST_BYTES,
             "files.ignoreCorruptFiles": "false",
@@ -138,9 +143,11 @@ class _Planner:
             or source.path.endswith("._COPYING_")
         ):
             self._opened.append(Opened(source))  # Spark would pass over such a name, or fail on it
+        elif self._is_local and source.path.startswith(LOCAL) and source.size <= self._split_bytes:
+            self._opened.append(Opened(source))  # the same file for the same user, without eight copies
         elif source.size <= self._whole_bytes:
             self._whole.append(source.path)
-            self._plan.routes[_key(source.path)] = Whole(source)
+            self._plan.routes[_key(source.path)] = [Whole(source)]
         else:
             self._route_large(source)
 
@@ -213,18 +220,26 @@ class _Planner:
 
     def _add_records(self, source: Source, reader: Reader, separator: bytes, compressed: bool) -> None:
         uri = self._jvm.org.apache.hadoop.fs.Path(source.path).toUri().toString()
-        self._plan.routes[_key(uri)] = Records(source, reader, separator, compressed)
+        self._plan.routes[_key(uri)] = [Records(source, reader, separator, compressed)]
 
     def _opened_frames(self) -> list[DataFrame]:
-        self._plan.routes.update(enumerate(sorted(self._opened, key=lambda route: -route.source.size)))
-        count = len(self._opened)
-        large = sum(route.source.size > self._whole_bytes for route in self._opened)
-        if not count:
+        """The largest first, in tasks of about equal size."""
+        opened = sorted(self._opened, key=lambda route: -route.cost)
+        total = sum(route.cost for route in opened)
+        n_tasks, before = self._n_tasks(total), 0
+        tasks: dict[int, list[Route]] = defaultdict(list)
+        for route in opened:
+            tasks[(before + route.cost // 2) * n_tasks // total].append(route)
+            before += route.cost
+        if not tasks:
             return []
-        keys = self._session.range(
-            count, numPartitions=min(count, large + self._cores) if large < count else count
-        )
+        self._plan.routes.update(enumerate(tasks.values()))
+        keys = self._session.range(len(tasks), numPartitions=len(tasks))
         return [keys.selectExpr("id key", "0L start", "cast(null as binary) content")]
+
+    def _n_tasks(self, n_bytes: int) -> int:
+        """In whole rounds of the cores."""
+        return self._cores * -(-n_bytes // (self._cores * self._split_bytes))
 
     def _text(self, paths: list[str], separator: bytes, compressed: bool, start: str) -> DataFrame:
         options = {"lineSep": separator.decode()}

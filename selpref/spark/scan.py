@@ -80,7 +80,7 @@ def _skipped_records(planned: Plan, pieces: Sequence[PieceReport]) -> list[Piece
         seen[piece.path] += piece.bytes_split
     return [
         PieceReport(route.source.path, route.source.size, error=LONG_LINE.replace("line", "line or sentence"))
-        for route in planned.routes.values()
+        for route, *_ in planned.routes.values()
         if isinstance(route, Records)
         and not route.compressed
         and route.source.size - seen[route.source.path] > LINE_LIMIT // 2

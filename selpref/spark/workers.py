@@ -17,7 +17,7 @@ from selpref import tuples
 from selpref.columns import concat, constant, encoded, run_starts, sum_by, with_columns
 from selpref.extract.examples import keep_sample
 from selpref.formats import pieces
-from selpref.formats.reader import Context
+from selpref.formats.reader import BadFile, Context
 from selpref.formats.reports import PieceReport
 from selpref.spark.blocks import ROWS_PER_BLOCK, Named, gathered
 from selpref.spark.listing import LOCAL, shown
@@ -29,7 +29,7 @@ TUPLES, EXAMPLES, PASSAGES = "tuples", "examples", "passages"
 @dataclass(frozen=True)
 class Job:
     context: Context
-    routes: Mapping[int, Route]
+    routes: Mapping[int, list[Route]]
     reports: str  # the table that takes the reports
     origins: Mapping[str, str]  # for a file that the parser wrote, the source that its rows belong to
 
@@ -42,17 +42,20 @@ class Job:
     def _tables(self, batches: Iterator[pa.RecordBatch], reports: list[PieceReport]) -> Iterator[Named]:
         failed = False
         for (key, start), runs in itertools.groupby(_runs(batches), lambda run: run[0]):
-            route = self.routes[key]
-            if failed and isinstance(route, Whole):
-                continue
-            report = PieceReport(route.source.path, route.start if isinstance(route, Opened) else start)
-            origin = self.origins.get(report.path, report.path)
-            for name, table in self._reduced(self._read(route, (run[1] for run in runs), report)):
-                if name == TUPLES:
-                    report.tuples += _tuple_count(table)
-                yield name, with_columns(table, source=constant(origin, len(table)))
-            reports.append(report)
-            failed |= bool(report.error) and not self.context.input.skip_bad_files
+            for route in self.routes[key]:
+                if failed and route in (Whole(route.source), Opened(route.source)):  # pieces number lines
+                    continue
+                report = PieceReport(route.source.path, route.start if isinstance(route, Opened) else start)
+                yield from self._of_source(self._read(route, (run[1] for run in runs), report), report)
+                reports.append(report)
+                failed |= bool(report.error) and not self.context.input.skip_bad_files
+
+    def _of_source(self, tables: Iterable[pa.Table], report: PieceReport) -> Iterator[Named]:
+        origin = self.origins.get(report.path, report.path)
+        for name, table in self._reduced(tables):
+            if name == TUPLES:
+                report.tuples += _tuple_count(table)
+            yield name, with_columns(table, source=constant(origin, len(table)))
 
     def _read(self, route: Route, contents: Iterator[pa.Array], report: PieceReport) -> Iterator[pa.Table]:
         earlier = route.source.earlier
@@ -63,7 +66,7 @@ class Job:
             chunks = _rejoined(contents, route.separator, report)
             yield from pieces.read_piece(route.reader, chunks, self.context, report, earlier)
         else:
-            with _open(report.path) as file:
+            with pieces.reporting(report), _open(report.path) as file:
                 yield from pieces.read_file(file, self.context, report, earlier, route.end)
 
     def _reduced(self, tables: Iterable[pa.Table]) -> Iterator[Named]:
@@ -123,7 +126,10 @@ def _rejoined(records: Iterable[pa.Array], separator: bytes, report: PieceReport
 
 def _open(path: str) -> IO[bytes]:
     if path.startswith(LOCAL):
-        return open(shown(path), "rb")
+        try:
+            return open(shown(path), "rb")
+        except (PermissionError, FileNotFoundError) as error:
+            raise BadFile(f"it cannot be read ({error.strerror})") from None
     scheme, _, rest = path.partition("://")
     authority, _, name = rest.partition("/")
     system, root = pyarrow.fs.FileSystem.from_uri(

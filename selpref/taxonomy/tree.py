@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from selpref.columns import Flags, Floats, Ints, compact, pick, spans, text
+from selpref.columns import Flags, Floats, Ints, codes, encoded, pick, spans, text
 from selpref.errors import InputError
 from selpref.taxonomy.model import Taxonomy
 
@@ -100,12 +100,13 @@ class Tree:
     def names(self, nodes: Ints) -> pa.DictionaryArray:
         """Each node's name: its concept's, after `REST:` for an inner concept's own sense."""
         distinct = pa.array(nodes).dictionary_encode()
-        used = distinct.dictionary.to_numpy()
-        concepts = pa.concat_arrays([self.taxonomy.concepts["name"], pa.array([ADDED_ROOT])]).take(
-            self.concept[used]
-        )
-        names = pc.if_else(self.is_rest[used], pc.binary_join_element_wise(REST, concepts, ""), concepts)
-        return compact(text(distinct.indices.to_numpy(), names).cast(pa.string()))
+        names = encoded(self._names.take(distinct.dictionary))  # copies of a concept share one
+        return text(codes(names)[distinct.indices.to_numpy()], names.dictionary)
+
+    @cached_property
+    def _names(self) -> pa.StringArray:
+        names = pa.concat_arrays([self.taxonomy.concepts["name"], pa.array([ADDED_ROOT])]).take(self.concept)
+        return pc.if_else(self.is_rest, pc.binary_join_element_wise(REST, names, ""), names)
 
 
 def build_tree(taxonomy: Taxonomy, parents: Literal["first", "all"] = "first") -> Tree:

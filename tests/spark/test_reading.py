@@ -110,10 +110,33 @@ def test_nothing_depends_on_splits_order_or_batches(spark, mixed, tmp_path):
     assert session.conf.get("spark.sql.files.maxPartitionBytes") == before
 
 
+def seeing(spark, folder, table):
+    """A session in which the folder is viewfs://TABLE/corpus, which only Spark can open."""
+    session = spark.newSession()
+    session.conf.set(f"fs.viewfs.mounttable.{table}.link./corpus", folder.as_uri())
+    return session
+
+
+def test_small_files_that_come_through_spark_give_the_same(spark, mixed, tmp_path):
+    folder, whole = mixed
+    session, names = seeing(spark, folder, "small"), ["a.conllu.xz", "windows.conllu", "t.parquet"]
+    found = read(
+        session, list_sources(session, [f"viewfs://small/corpus/{name}" for name in names]), tmp_path
+    )
+    for name in names:
+        assert (found[name][0], found[name][1].checksum) == (whole[name][0], whole[name][1].checksum)
+
+
+def test_a_file_that_vanishes_after_it_was_listed_is_named(spark, tmp_path):
+    sources = list_sources(spark, [write(tmp_path / "in", {"a.tsv": TABLE, "b.tsv": TABLE})])
+    (tmp_path / "in" / "b.tsv").unlink()
+    with pytest.raises(InputError, match=r"in/b\.tsv: it cannot be read \(No such file"):
+        read(spark, sources, tmp_path)
+
+
 def test_large_files_on_a_file_system_that_only_spark_reaches(spark, mixed, tmp_path, caplog):
     folder, whole = mixed
-    session = spark.newSession()
-    session.conf.set("fs.viewfs.mounttable.reading.link./corpus", folder.as_uri())
+    session = seeing(spark, folder, "reading")
     sources = list_sources(session, ["viewfs://reading/corpus/a.conllu.gz"])
     counts, report = read(session, sources, tmp_path, **SMALL)["a.conllu.gz"]
     assert (counts, report.checksum) == (CONLLU_COUNTS, whole["a.conllu.gz"][1].checksum)
@@ -180,6 +203,7 @@ def test_examples_are_sampled_for_each_source(spark, tmp_path):
 def test_files_within_the_split_size_but_too_large_for_the_heap(spark, tmp_path):
     content = (CONLLU + (b"# " + b"a comment " * 100 + b"\n") * 1_000 + b"\n") * 55
     folder = write(tmp_path / "in", {"a.conllu": content, "b.conllu.gz": gzip.compress(content, 0)})
-    found = read(spark, list_sources(spark, [str(folder)]), tmp_path)
+    session = seeing(spark, folder, "heap")
+    found = read(session, list_sources(session, ["viewfs://heap/corpus"]), tmp_path)
     expected = {key: 55 * count for key, count in CONLLU_COUNTS.items()}
     assert [counts for counts, _ in found.values()] == [expected, expected]
