@@ -13,7 +13,6 @@ import argparse
 import itertools
 import shutil
 import sys
-import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -24,7 +23,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from baselines import decompress
 from generate import generate
-from harness import EMPTY_SPARK_JOB, SELPREF, measure, print_table, run_job, scratch
+from harness import EMPTY_SPARK_JOB, SELPREF, measure, print_table, run_job, scratch, seconds
 from pyarrow import csv
 
 import selpref
@@ -40,16 +39,6 @@ class Timing(NamedTuple):
     name: str
     work: Callable[[], object]
     floor: Callable[[], float]
-
-
-def seconds(work: Callable[[], object]) -> float:
-    """The least of up to three runs, as many as fit in three seconds."""
-    times: list[float] = []
-    while len(times) < 3 and sum(times) < 3:
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
 
 
 class Case:

@@ -25,7 +25,8 @@ from stand_ins import ROOT, WithTables, read_totals, rewrite_table
 
 import selpref
 from selpref import evaluate
-from selpref.columns import Flags, Floats, concat, decoded, lookup
+from selpref.arrays import Flags, Floats
+from selpref.columns import concat, decoded
 from selpref.compare.cues import Cues, Pooled, scaled
 from selpref.compare.profiles import Profiles, Share
 from selpref.compare.settings import CompareSettings
@@ -38,6 +39,7 @@ from selpref.fit.priors import fit_priors, slot_totals
 from selpref.fit.senses import Senses, shares_in
 from selpref.fit.shards import Shard, with_fillers
 from selpref.frames.filter import error_rates, filter_frames, frame_evidence
+from selpref.grouping import lookup
 from selpref.lexicon.api import Lexicon
 from selpref.settings import Settings
 

@@ -21,18 +21,8 @@ from scipy.optimize import minimize
 
 import selpref
 from selpref import evaluate
-from selpref.columns import (
-    Floats,
-    constant,
-    is_in,
-    lookup,
-    order_by,
-    pick,
-    position_in,
-    run_starts,
-    sum_by,
-    with_columns,
-)
+from selpref.arrays import Floats, order_by, pick, run_starts
+from selpref.columns import constant, is_in, position_in, with_columns
 from selpref.cuts.averaging import Averaging
 from selpref.evaluate.held_out import read_held_out
 from selpref.evaluate.noun_senses import read_senses
@@ -43,6 +33,7 @@ from selpref.fit.priors import slot_totals
 from selpref.fit.senses import Senses, leaves_of, senses_table, shares_in
 from selpref.fit.settings import FitSettings
 from selpref.formats.settings import InputSettings
+from selpref.grouping import lookup, sum_by
 from selpref.predict.contexts import FITTED, Mixture
 from selpref.predict.predictor import Predictor
 from selpref.spark.session import spark_session

@@ -25,7 +25,8 @@ import pyarrow.parquet as pq
 from isal import igzip
 from language import ABSENT, FUNCTION_WORDS, PREPOSITIONS, PRONOUNS, TO, Language
 
-from selpref.columns import Ints, run_starts, text
+from selpref.arrays import Ints, run_starts
+from selpref.columns import text
 from selpref.tuples import SLOTS
 
 TOKENS_PER_SENTENCE = 21.0  # measured on the output

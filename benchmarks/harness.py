@@ -14,7 +14,7 @@ import tempfile
 import threading
 import time
 import traceback
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -70,6 +70,16 @@ def measure(*command: object, cores: int | None = None, env: Mapping[str, str] |
         raise RuntimeError(f"{shlex.join(words)} exited with {process.returncode}:\n{messages[-3000:]}")
     print(f"{seconds:7.1f} s  {shlex.join(words)[-110:]!r}", file=sys.stderr, flush=True)
     return Measured(seconds, peak, output)
+
+
+def seconds(work: Callable[[], object]) -> float:
+    """The least of up to three runs, as many as fit in three seconds."""
+    times: list[float] = []
+    while len(times) < 3 and sum(times) < 3:
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
 
 
 def run_job(inputs: object, lexicon: object, *options: str, **how: object) -> Measured:

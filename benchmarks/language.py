@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from selpref.columns import Ints, spans
+from selpref.arrays import Ints, spans
 from selpref.taxonomy import wordnet
 from selpref.taxonomy.tree import build_tree
 

@@ -25,12 +25,13 @@ from harness import scratch
 from refit import Corpus, Refitted, extracted
 
 from selpref import evaluate, load_settings
-from selpref.columns import concat, decoded, is_in, lookup, sum_by
+from selpref.columns import concat, decoded, is_in
 from selpref.evaluate import Figure, Section, noun_senses, unseen_pairs
 from selpref.evaluate.bootstrap import Bootstrap
 from selpref.evaluate.gold import GoldFile, distinct
 from selpref.evaluate.preferences import NounSenses, Preferences
 from selpref.evaluate.preferred_concepts import OUTCOMES
+from selpref.grouping import lookup, sum_by
 
 CONF = Path(__file__).parent.parent / "conf"
 MCCARTHY, WAGNER = (load_settings(CONF / f"{name}.toml") for name in ("mccarthy", "wagner"))

@@ -16,7 +16,7 @@ import msgspec
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import concat, decoded, is_in, lookup, sum_by
+from selpref.columns import concat, decoded, is_in
 from selpref.compare.decisions import decide
 from selpref.compare.similarities import prior_for_gain, similarities
 from selpref.compare.slots import SlotData
@@ -31,6 +31,7 @@ from selpref.formats.pieces import read_file
 from selpref.formats.reader import Context
 from selpref.formats.reports import PieceReport
 from selpref.frames.filter import error_rates, filter_frames, frame_evidence
+from selpref.grouping import lookup, sum_by
 from selpref.settings import Settings
 from selpref.taxonomy import wordnet
 from selpref.taxonomy.tree import Tree, build_tree

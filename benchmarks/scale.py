@@ -20,7 +20,17 @@ import sys
 from pathlib import Path
 
 import planted
-from harness import ROLES, SELPREF, measure, print_table, reporting_failure, run_job, scratch, stored_bytes
+from harness import (
+    ROLES,
+    SELPREF,
+    measure,
+    print_table,
+    reporting_failure,
+    run_job,
+    scratch,
+    seconds,
+    stored_bytes,
+)
 
 import selpref
 
@@ -47,19 +57,23 @@ def run_and_report(title: str, source: Path, rows: int | None = None) -> tuple[f
     summary, (shuffled, busy) = lexicon.manifest["summary"], task_totals(events)
     size, unit = (rows, "distinct tuple") if rows else (summary["tokens"], "token")
     truth = json.loads((source / "truth.json").read_text())
+    commonest = truth[0]["verb"]
     figures = {
         **{what: f"{count:,}" for what, count in summary.items() if count},
         "time, s": f"{job.seconds:.1f}",
         f"time per {unit}, ns": f"{job.seconds / size * 1e9:,.0f}",
-        **{f"stage {stage}, s": seconds for stage, seconds in lexicon.manifest["seconds"].items()},
+        **{f"stage {stage}, s": own for stage, own in lexicon.manifest["seconds"].items()},
         "time with no task running, s": f"{job.seconds - busy:.1f}",
         **{f"peak of the {role}, MB": peak for role, peak in zip(ROLES, job.megabytes, strict=True)},
         "input, MB": f"{stored_bytes(source / 'data') / MEGABYTE:,.0f}",
         "shuffled, MB": f"{shuffled / MEGABYTE:,.0f}",
         "stored, MB": stored_by_table(location),
+        "distinct tuples of the largest slot": f"{largest_slot(lexicon, commonest):,}",
+        "`lexicon.cut`, commonest verb, s": f"{seconds(lambda: selpref.open(location).cut(commonest, 'obj')):.2f}",
         **{
-            f"`selpref show`, verb of rank {rank + 1}, s": lookup_seconds(location, truth[rank]["verb"])
-            for rank in (0, 100)
+            f"`selpref {command}`, {which} verb, s": lookup_seconds(command, location, verb)
+            for command in ("show", "similar", "why")
+            for which, verb in (("commonest", commonest), ("101st", truth[100]["verb"]))
         },
     }
     for what, tally in planted.check(lexicon, source / "truth.json").items():
@@ -69,12 +83,15 @@ def run_and_report(title: str, source: Path, rows: int | None = None) -> tuple[f
     return job.seconds, size
 
 
-def lookup_seconds(location: Path, verb: str) -> str:
-    try:
-        return f"{measure(*SELPREF, 'show', location, verb).seconds:.2f}"
-    except RuntimeError as error:  # the rest of a long run's figures are still wanted
-        print(error, file=sys.stderr)
-        return "failed"
+def lookup_seconds(command: str, location: Path, verb: str) -> str:
+    rest = ("obj", "dog") if command == "why" else ()
+    return f"{seconds(lambda: measure(*SELPREF, command, location, verb, *rest)):.2f}"
+
+
+def largest_slot(lexicon: selpref.Lexicon, verb: str) -> int:
+    return max(
+        lexicon.table("counts", ["slot"], verb=verb)["slot"].value_counts().field("counts").to_pylist()
+    )
 
 
 def stored_by_table(location: Path) -> str:

@@ -16,7 +16,8 @@ from harness import print_table
 from scipy.special import xlogy
 
 import selpref
-from selpref.columns import Floats, Ints, concat
+from selpref.arrays import Floats, Ints
+from selpref.columns import concat
 from selpref.cuts.arrays import Samples, Spread
 from selpref.cuts.search import TIE
 from selpref.fit.models import Fitter, select_samples

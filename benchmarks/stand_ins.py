@@ -9,7 +9,8 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from selpref.columns import concat, decoded, sum_by
+from selpref.columns import concat, decoded
+from selpref.grouping import sum_by
 from selpref.lexicon.api import Lexicon
 from selpref.parquet import from_parquet
 from selpref.tuples import KEYS

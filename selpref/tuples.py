@@ -15,7 +15,8 @@ from __future__ import annotations
 
 import pyarrow as pa
 
-from selpref.columns import TEXT, concat, constant, is_in, sum_by, with_columns
+from selpref.columns import TEXT, concat, constant, is_in, with_columns
+from selpref.grouping import sum_by
 
 SLOTS = ("subj", "obj", "iobj", "pp")
 KINDS = ("common", "name", "pronoun", "number")

@@ -21,6 +21,7 @@ def imports():
 def test_imports_run_one_way_along_the_flow():
     table = (ROOT / "docs" / "architecture.md").read_text().split("## Packages")[1].split("\n## ")[0]
     order = re.findall(r"`(\w+)`", " ".join(re.findall(r"^\| (`.*?) \|", table, re.MULTILINE)))
+    assert {package for package, _ in imports() if not package.startswith("__")} == set(order)
     backward = {
         (package, module)
         for package, module in imports()

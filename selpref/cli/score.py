@@ -1,8 +1,9 @@
 """Score a file of tuples: log2 p(noun | verb, slot) for each row.
 
 FILE is a table (TSV, CSV or Parquet, or - for standard input) with the columns verb, slot and noun, and
-prep if it has PPs. The same rows are printed in the same order, separated by tabs, with their score.
-It is nan for a noun that neither the taxonomy nor the corpus has.
+prep if it has PPs. The same rows are printed in the same order, separated by tabs, with any other
+columns and then their score, which replaces an earlier one. It is nan for a noun that neither
+the taxonomy nor the corpus has.
 
 examples:
   selpref score out/lexicon pairs.csv > scored.tsv

@@ -10,7 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from selpref.columns import Floats, Ints, concat, pick, position_in
+from selpref.arrays import Floats, Ints, pick
+from selpref.columns import concat, position_in
 from selpref.compare.mixture import Mixtures
 from selpref.compare.profiles import HALF_CLAUSES, Profiles, Share
 from selpref.compare.relatives import Relatives

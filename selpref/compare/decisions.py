@@ -7,7 +7,8 @@ from collections.abc import Mapping
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import Flags, Floats, constant, is_in, run_starts, with_columns
+from selpref.arrays import Flags, Floats, run_starts
+from selpref.columns import constant, is_in, with_columns
 from selpref.compare.settings import Alternation, CompareSettings
 from selpref.compare.similarities import COUNTS, KEY, case_rows
 from selpref.compare.slots import SlotData

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from selpref.columns import Floats, Ints, spans
+from selpref.arrays import Floats, Ints, spans
 from selpref.taxonomy.tree import Tree
 
 ROOT_CUT_DEPTH = 2

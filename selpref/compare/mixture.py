@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from selpref.columns import Floats, Ints, distinct_keys, is_in, joint_key, run_index
+from selpref.arrays import Floats, Ints, distinct_keys, joint_key, run_index
+from selpref.columns import is_in
 from selpref.compare.profiles import THINGS
 from selpref.compare.slots import SlotData
 from selpref.cuts.arrays import Spread

@@ -9,29 +9,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from selpref.columns import (
-    Flags,
-    Floats,
-    Ints,
-    codes,
-    compact,
-    concat,
-    is_in,
-    lookup,
-    pick,
-    position_in,
-    ranked,
-    run_starts,
-    spans,
-    sum_by,
-    with_columns,
-)
+from selpref.arrays import Flags, Floats, Ints, pick, run_starts, spans
+from selpref.columns import codes, compact, concat, is_in, position_in, ranked, with_columns
 from selpref.compare.switches import Switches
 from selpref.extract.pronouns import CLASSLESS, PERSON, PERSONAL
 from selpref.fit.models import Fitter
 from selpref.fit.senses import fillers
 from selpref.fit.shards import Shard
 from selpref.frames.trials import PP
+from selpref.grouping import lookup, sum_by
 from selpref.tuples import GROUP
 
 ANIMATE = (PERSON, "social_group.n.01", "animal.n.01")

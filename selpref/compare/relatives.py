@@ -6,7 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from selpref.columns import Floats, Ints, pick, position_in, spans
+from selpref.arrays import Floats, Ints, pick, spans
+from selpref.columns import position_in
 from selpref.taxonomy import Taxonomy
 
 GENERATIONS = 2  # of hypernyms above a synset

@@ -5,23 +5,15 @@ from __future__ import annotations
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import (
-    Floats,
-    Ints,
-    concat,
-    constant,
-    position_in,
-    run_starts,
-    sort_by,
-    text,
-    with_columns,
-)
+from selpref.arrays import Floats, Ints, run_starts
+from selpref.columns import concat, constant, position_in, text, with_columns
 from selpref.compare.measures import distances, lemma_overlap, on_root_cut, on_union_cut
 from selpref.compare.settings import CompareSettings
 from selpref.compare.slots import SlotData
 from selpref.compare.switches import Switches
 from selpref.fit.models import Fitter
 from selpref.fit.priors import Prior, fit_prior
+from selpref.grouping import sort_by
 from selpref.tuples import SLOTS
 
 KEY = ("verb", "alternation", "prep")

@@ -9,23 +9,14 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from selpref.columns import (
-    Flags,
-    Floats,
-    Ints,
-    codes,
-    lookup,
-    pick,
-    position_in,
-    ranked,
-    sum_by,
-    with_columns,
-)
+from selpref.arrays import Flags, Floats, Ints, pick
+from selpref.columns import codes, position_in, ranked, with_columns
 from selpref.compare.measures import ROOT_CUT_DEPTH, Sparse
 from selpref.compare.switches import SIDE, Switches
 from selpref.cuts.arrays import Samples
 from selpref.fit.models import Fitter, group_samples, select_samples
 from selpref.fit.priors import Prior
+from selpref.grouping import lookup, sum_by
 
 
 class SlotData:

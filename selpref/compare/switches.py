@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import Ints, concat
+from selpref.arrays import Ints
+from selpref.columns import concat
 from selpref.compare.settings import Alternation, Side
 
 SIDE = Side._fields

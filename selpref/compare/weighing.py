@@ -10,12 +10,14 @@ import numpy as np
 import pyarrow as pa
 from msgspec import Struct
 
-from selpref.columns import Flags, Floats, Ints, concat, constant, sort_by, text, with_columns
+from selpref.arrays import Flags, Floats, Ints
+from selpref.columns import concat, constant, text, with_columns
 from selpref.compare.cues import Cues, scaled
 from selpref.compare.profiles import Share
 from selpref.compare.settings import CompareSettings, standard_alternations
 from selpref.compare.similarities import KEY, case_keys
 from selpref.compare.switches import Switches
+from selpref.grouping import sort_by
 
 GENERIC = "generic"
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from selpref.columns import Flags, Floats, Ints, spans
+from selpref.arrays import Flags, Floats, Ints, spans
 from selpref.taxonomy.tree import Tree
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from selpref.columns import Floats, Ints, order_by, run_index, run_starts, sorted_keys
+from selpref.arrays import Floats, Ints, order_by, run_index, run_starts, sorted_keys
 from selpref.taxonomy.tree import Tree
 
 

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from selpref.columns import Floats
+from selpref.arrays import Floats
 from selpref.jit import compiled
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from selpref.columns import Floats, Ints
+from selpref.arrays import Floats, Ints
 from selpref.cuts.arrays import Samples, Shape, Spread
 from selpref.jit import compiled
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from selpref.columns import Flags, Floats, Ints
+from selpref.arrays import Flags, Floats, Ints
 from selpref.cuts.arrays import Criteria, Cuts, Samples, Shape, Spread
 from selpref.cuts.likelihood import log_likelihood_ratio
 from selpref.cuts.population import Seen, forget, nothing_seen, populate

@@ -13,22 +13,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from selpref.columns import (
-    Ints,
-    codes,
-    concat,
-    encoded,
-    is_in,
-    lookup,
-    run_index,
-    run_starts,
-    sorted_keys,
-    sum_by,
-    text,
-)
+from selpref.arrays import Ints, run_index, run_starts, sorted_keys
+from selpref.columns import codes, concat, encoded, is_in, text
 from selpref.diff.statistics import Shares
 from selpref.fit.senses import Senses, leaves_of
 from selpref.fit.shards import summed
+from selpref.grouping import lookup, sum_by
 from selpref.lexicon.arguments import arguments
 from selpref.lexicon.store import Store
 from selpref.taxonomy.tree import Tree, build_tree

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special, stats
 
-from selpref.columns import Flags, Floats, Ints
+from selpref.arrays import Flags, Floats, Ints
 
 # Words come in bursts: one text repeats its own phrases. So this many tuples count as one draw.
 BURST = 2.0

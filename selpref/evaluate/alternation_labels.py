@@ -9,13 +9,15 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import Flags, Floats, codes, constant, encoded, is_in, lookup, pick, with_columns
+from selpref.arrays import Flags, Floats, pick
+from selpref.columns import codes, constant, encoded, is_in, with_columns
 from selpref.compare.decisions import LOWER_IS_NEARER
 from selpref.errors import InputError, did_you_mean
 from selpref.evaluate.bootstrap import Bootstrap, ratio
 from selpref.evaluate.gold import GoldFile, GoldPath, first_alike
 from selpref.evaluate.results import Figure, Result, Section
 from selpref.formats.words import choose
+from selpref.grouping import lookup
 from selpref.lexicon.api import Lexicon
 
 KEY = ("verb", "alternation", "prep")

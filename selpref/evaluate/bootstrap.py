@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from selpref.columns import Column, Flags, Floats, Ints, codes, ranked, run_starts
+from selpref.arrays import Flags, Floats, Ints, run_starts
+from selpref.columns import Column, codes, ranked
 from selpref.evaluate.results import Figure
 
 RESAMPLES = 1000

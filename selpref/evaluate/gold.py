@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import Flags, Floats, Ints, codes, encoded, is_in, lookup, position_in, with_columns
+from selpref.arrays import Flags, Floats, Ints
+from selpref.columns import codes, encoded, is_in, position_in, with_columns
 from selpref.errors import InputError
 from selpref.formats.delimited import column_name, read_local
 from selpref.formats.tables import ALIASES, slot_and_prep
 from selpref.formats.words import choose, rewritten
+from selpref.grouping import lookup
 from selpref.taxonomy import Taxonomy
 from selpref.tuples import SLOTS
 

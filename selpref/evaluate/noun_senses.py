@@ -5,7 +5,8 @@ from __future__ import annotations
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import Flags, Floats, position_in, run_starts, with_columns
+from selpref.arrays import Flags, Floats, run_starts
+from selpref.columns import position_in, with_columns
 from selpref.evaluate.bootstrap import Bootstrap
 from selpref.evaluate.gold import GoldFile, GoldPath, by_slot
 from selpref.evaluate.preferences import ROUNDING, NounSenses, Preferences, has_model

@@ -8,12 +8,14 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import Flags, Floats, Ints, concat, lookup, pick, run_starts, with_columns
+from selpref.arrays import Flags, Floats, Ints, pick, run_starts
+from selpref.columns import concat, with_columns
 from selpref.errors import InputError, did_you_mean
 from selpref.evaluate.gold import distinct
 from selpref.extract.pronouns import kinds_and_senses
 from selpref.fit.criteria import MODELS
 from selpref.fit.senses import Senses, fillers, leaves_of
+from selpref.grouping import lookup
 from selpref.lexicon.api import Lexicon
 from selpref.tuples import ALL_FRAMES
 

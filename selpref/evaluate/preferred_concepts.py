@@ -7,12 +7,14 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import Flags, Ints, pick, sort_by, spans, with_columns
+from selpref.arrays import Flags, Ints, pick, spans
+from selpref.columns import with_columns
 from selpref.compare.measures import ROOT_CUT_DEPTH
 from selpref.evaluate.bootstrap import Bootstrap, ratio
 from selpref.evaluate.gold import GoldFile, GoldPath, by_slot, distinct, first_alike
 from selpref.evaluate.preferences import Preferences
 from selpref.evaluate.results import Result, Section
+from selpref.grouping import sort_by
 from selpref.lexicon.api import Lexicon
 from selpref.taxonomy.tree import Tree
 

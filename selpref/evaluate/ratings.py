@@ -5,11 +5,13 @@ from __future__ import annotations
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import Floats, lookup, pick, sum_by, with_columns
+from selpref.arrays import Floats, pick
+from selpref.columns import with_columns
 from selpref.evaluate.bootstrap import Bootstrap
 from selpref.evaluate.gold import GoldFile, GoldPath, by_slot, distinct
 from selpref.evaluate.preferences import GROUP, NounSenses, Preferences, slot_counts
 from selpref.evaluate.results import Result, Section
+from selpref.grouping import lookup, sum_by
 from selpref.lexicon.api import Lexicon
 
 

@@ -7,27 +7,13 @@ from collections import Counter
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import (
-    Flags,
-    Floats,
-    Ints,
-    codes,
-    concat,
-    encoded,
-    is_in,
-    joint_key,
-    lookup,
-    pick,
-    run_index,
-    run_starts,
-    sum_by,
-    text,
-    with_columns,
-)
+from selpref.arrays import Flags, Floats, Ints, joint_key, pick, run_index, run_starts
+from selpref.columns import codes, concat, encoded, is_in, text, with_columns
 from selpref.evaluate.bootstrap import Bootstrap, ratio
 from selpref.evaluate.frame_notation import PP, gold_frame, without_prepositions
 from selpref.evaluate.gold import GoldFile, GoldPath, distinct
 from selpref.evaluate.results import Figure, Result, Section
+from selpref.grouping import lookup, sum_by
 from selpref.lexicon.api import Lexicon
 
 PAIR = ("verb", "frame")

@@ -8,21 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import (
-    Flags,
-    Floats,
-    Ints,
-    codes,
-    concat,
-    is_in,
-    lookup,
-    pick,
-    position_in,
-    run_index,
-    run_starts,
-    sum_by,
-    with_columns,
-)
+from selpref.arrays import Flags, Floats, Ints, pick, run_index, run_starts
+from selpref.columns import codes, concat, is_in, position_in, with_columns
 from selpref.errors import InputError
 from selpref.evaluate.bootstrap import Bootstrap
 from selpref.evaluate.gold import GoldPath, by_slot
@@ -31,6 +18,7 @@ from selpref.evaluate.preferences import GROUP, ROUNDING, NounSenses, Preference
 from selpref.evaluate.ratings import scores
 from selpref.evaluate.results import Figure, Result, Section
 from selpref.formats.settings import InputSettings
+from selpref.grouping import lookup, sum_by
 from selpref.lexicon.api import Lexicon
 
 POOL_ORDER = ("slot", "prep", "verb")

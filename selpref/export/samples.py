@@ -10,20 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from selpref.columns import (
-    Flags,
-    Floats,
-    Ints,
-    codes,
-    distinct_keys,
-    encoded,
-    is_in,
-    replaced,
-    run_index,
-    run_starts,
-    sorted_keys,
-    with_columns,
-)
+from selpref.arrays import Flags, Floats, Ints, distinct_keys, run_index, run_starts, sorted_keys
+from selpref.columns import codes, encoded, is_in, replaced, with_columns
 from selpref.fit.senses import Senses, leaves_of
 from selpref.fit.shards import classified, summed
 from selpref.lexicon.arguments import arguments

@@ -11,9 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from selpref.columns import Floats, Ints, lookup, position_in, run_starts, spans
+from selpref.arrays import Floats, Ints, run_starts, spans
+from selpref.columns import position_in
 from selpref.export.samples import KEY, Samples, sense_shares
 from selpref.export.targets import odds
+from selpref.grouping import lookup
 from selpref.taxonomy import Taxonomy
 
 RELATIVE = 0.3  # the say of a hypernym's or troponym's member, to that of the synset's own

@@ -9,20 +9,10 @@ from __future__ import annotations
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import (
-    Flags,
-    Floats,
-    Ints,
-    is_in,
-    lookup,
-    position_in,
-    replaced,
-    run_starts,
-    sorted_set,
-    spans,
-    with_columns,
-)
+from selpref.arrays import Flags, Floats, Ints, run_starts, sorted_set, spans
+from selpref.columns import is_in, position_in, replaced, with_columns
 from selpref.export.samples import INTRANSITIVE, KEY, Samples, Weights
+from selpref.grouping import lookup
 from selpref.lexicon.arguments import positions
 from selpref.lexicon.store import Store
 

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from selpref import tuples
-from selpref.columns import joint_key, run_starts
+from selpref.arrays import joint_key, run_starts
 from selpref.extract import wording, words
 from selpref.extract.examples import lowest_hashes
 from selpref.extract.lexis import Lexis, lexis_for

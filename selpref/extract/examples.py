@@ -5,17 +5,8 @@ from __future__ import annotations
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import (
-    Ints,
-    codes,
-    compact,
-    is_text,
-    joint_key,
-    ranked,
-    run_index,
-    run_starts,
-    with_columns,
-)
+from selpref.arrays import Ints, joint_key, run_index, run_starts
+from selpref.columns import codes, compact, is_text, ranked, with_columns
 from selpref.extract.settings import EXAMPLES_PER_SLOT
 from selpref.tuples import GROUP
 

@@ -8,11 +8,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from selpref.columns import sorted_set
+from selpref.arrays import sorted_set
 from selpref.extract import labels, tags, words
 from selpref.extract.morphology import PartOfSpeech, lemma_of
 from selpref.extract.native import Records
-from selpref.extract.rows import NUMBERED, SYMBOL, number_tokens
+from selpref.extract.numbering import NUMBERED, number_tokens
+from selpref.extract.rows import SYMBOL
 from selpref.extract.sentences import LONGEST_SENTENCE, Sentences
 from selpref.extract.settings import ExtractSettings
 from selpref.extract.tree import NODE, SPARE_NODES

@@ -6,16 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from selpref import tuples
-from selpref.columns import Ints
+from selpref.arrays import Ints
 from selpref.extract import labels as rel
 from selpref.extract import tags, words
 from selpref.extract.clauses import ADJ, NP, Clause, clause_of, is_main_verb
 from selpref.extract.gaps import antecedent, place_gap
 from selpref.extract.native import (
-    AHEAD,
-    Bytes,
     Records,
-    hash_of,
     inlined,
     inner,
     prefetch,
@@ -32,12 +29,8 @@ from selpref.extract.treebank import rewrite_treebank
 from selpref.extract.vocabulary import (
     Strings,
     draft_start,
-    expect,
-    expect_soon,
     keep_draft,
     length_of,
-    number_by_hash,
-    number_of,
     sorts_before,
     write,
     write_lower_case,
@@ -48,8 +41,6 @@ Rows = NDArray[np.int32]  # the columns of `tuples.KEYS`, then the sentence
 WIDTH = len(tuples.KEYS) + 1
 BYTES_PER_TOKEN = 8 * LONGEST_PART  # at most this much text is put together: verbs, prepositions and frames
 
-# The numbers of a token's strings. A negative `word` is the complement of its form's: it had no lemma.
-NUMBERED = np.dtype([(name, np.int32) for name in ("word", "upos", "xpos", "label")], align=True)
 # What a tag or label means, and how often it was an unknown label.
 SYMBOL = np.dtype([(name, np.int64) for name in ("relation", "pos", "inflection", "unknown")], align=True)
 
@@ -58,31 +49,6 @@ _CLAUSE, _ACTIVE, _PASSIVE = map(words.fixed, (tuples.CLAUSE, tuples.ACTIVE, tup
 _ALL_FRAMES, _NP_V, _PP_DOT, _JOINER = map(words.fixed, (tuples.ALL_FRAMES, "NP V", " PP.", "_"))
 _ING, _S = spelled("ing"), spelled("s")
 _A, _Z = b"az"
-
-
-@compiled
-def number_tokens(
-    content: Bytes, tokens: Records, lemmas: Strings, tags_and_labels: Strings, numbered: Records
-) -> int:
-    """Fill `numbered`, and return how many tokens lack a lemma."""
-    data, strings, symbols = bare(content), bare(lemmas), bare(tags_and_labels)
-    keys, missing = np.zeros(len(tokens) + AHEAD, np.int64), 0
-    for i in range(len(tokens)):
-        token = tokens[i]
-        keys[i] = hash_of(data, token.lemma, token.lemma_end)
-        expect(strings, keys[i])
-        numbered[i].upos = number_of(symbols, data, token.upos, token.upos_end)
-        numbered[i].xpos = number_of(symbols, data, token.xpos, token.xpos_end)
-        numbered[i].label = number_of(symbols, data, token.label, token.label_end)
-    for i in range(len(tokens)):
-        token = tokens[i]
-        expect_soon(strings, keys[i + AHEAD])
-        word = number_by_hash(strings, keys[i], data, token.lemma, token.lemma_end)
-        if word < words.LEMMA_PLACEHOLDERS:
-            word = ~number_of(strings, data, token.form, token.form_end)
-            missing += 1
-        numbered[i].word = word
-    return missing
 
 
 @compiled

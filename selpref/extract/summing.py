@@ -9,7 +9,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from selpref import tuples
-from selpref.columns import Ints, codes, encoded, text
+from selpref.arrays import Ints
+from selpref.columns import codes, encoded, text
 from selpref.extract.native import AHEAD, mixed, prefetch
 from selpref.extract.rows import WIDTH, Rows
 from selpref.extract.vocabulary import Vocabulary

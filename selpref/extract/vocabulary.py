@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from selpref.columns import Ints
+from selpref.arrays import Ints
 from selpref.extract.native import AHEAD, PADDING, Bytes, hash_of, inlined, inner, prefetch, widened
 from selpref.extract.pointers import bare
 from selpref.jit import compiled

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from selpref.columns import Ints
+from selpref.arrays import Ints
 from selpref.extract.native import Bytes, Records, hash_of, inlined, mixed, spelled, spelling, widened
 from selpref.extract.sentences import Sentences
 from selpref.jit import compiled

@@ -10,24 +10,14 @@ from typing import TypeVar
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import (
-    Floats,
-    Ints,
-    codes,
-    concat,
-    constant,
-    is_in,
-    run_starts,
-    sort_by,
-    spans,
-    sum_by,
-    with_columns,
-)
+from selpref.arrays import Floats, Ints, run_starts, spans
+from selpref.columns import codes, concat, constant, is_in, with_columns
 from selpref.cuts.arrays import Criteria, Cuts, Samples, Shape, Spread
 from selpref.fit.criteria import MODELS
 from selpref.fit.priors import Prior, fit_priors
 from selpref.fit.senses import Senses, spread_over
 from selpref.fit.settings import FitSettings, Model
+from selpref.grouping import sort_by, sum_by
 from selpref.taxonomy.tree import Tree
 from selpref.tuples import GROUP
 

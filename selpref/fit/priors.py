@@ -8,8 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import Floats, Ints, concat, constant, is_in, spans, sum_by
+from selpref.arrays import Floats, Ints, spans
+from selpref.columns import concat, constant, is_in
 from selpref.cuts.arrays import Criteria, Criterion, Cuts, Samples, Shape, Spread
+from selpref.grouping import sum_by
 from selpref.taxonomy.tree import Tree
 from selpref.tuples import SLOTS
 

@@ -5,22 +5,12 @@ from __future__ import annotations
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import (
-    Floats,
-    Ints,
-    concat,
-    constant,
-    is_in,
-    lookup,
-    order_by,
-    pick,
-    run_starts,
-    sorted_set,
-    with_columns,
-)
+from selpref.arrays import Floats, Ints, order_by, pick, run_starts, sorted_set
+from selpref.columns import concat, constant, is_in, with_columns
 from selpref.cuts.arrays import Cuts
 from selpref.fit.models import Fitter
 from selpref.fit.senses import leaves_of
+from selpref.grouping import lookup
 from selpref.tuples import ALL_FRAMES
 
 ROUNDING = 1e-9  # associations that are equal on paper differ by less

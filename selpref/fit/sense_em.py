@@ -13,7 +13,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from selpref.columns import Floats, Ints, index_in, pick, position_in
+from selpref.arrays import Floats, Ints, pick
+from selpref.columns import index_in, position_in
 from selpref.fit.senses import Senses, starting_shares
 from selpref.fit.settings import FitSettings
 from selpref.fit.vectors import from_bytes, unit

@@ -10,7 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from selpref.columns import Floats, Ints, is_in, position_in, run_index, spans, text
+from selpref.arrays import Floats, Ints, run_index, spans
+from selpref.columns import is_in, position_in, text
 from selpref.cuts.arrays import Spread
 from selpref.fit.settings import FitSettings
 from selpref.taxonomy import Taxonomy

@@ -14,20 +14,11 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import (
-    Ints,
-    buckets,
-    concat,
-    constant,
-    is_in,
-    lookup,
-    pick,
-    position_in,
-    sum_by,
-    with_columns,
-)
+from selpref.arrays import Ints, pick
+from selpref.columns import concat, constant, is_in, position_in, with_columns
 from selpref.fit.senses import fillers
 from selpref.frames.filter import PAIR, frame_frequencies
+from selpref.grouping import buckets, lookup, sum_by
 from selpref.taxonomy import Taxonomy
 from selpref.tuples import ALL_FRAMES, CLAUSE, KEYS, KINDS, SCHEMA, SLOTS
 

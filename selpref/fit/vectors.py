@@ -9,19 +9,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from selpref.columns import (
-    Floats,
-    Ints,
-    codes,
-    concat,
-    dense_ranks,
-    hashed,
-    is_in,
-    joint_key,
-    ranked,
-    sum_by,
-    with_columns,
-)
+from selpref.arrays import Floats, Ints, dense_ranks, joint_key
+from selpref.columns import codes, concat, is_in, ranked, with_columns
+from selpref.grouping import hashed, sum_by
 from selpref.tuples import CLAUSE, CONTEXT
 
 if TYPE_CHECKING:

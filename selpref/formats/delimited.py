@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,9 @@ from selpref.formats.streams import Text, count_lines, decompressed, is_parquet,
 
 DELIMITERS = "\t,;|"
 LINES_ABOVE_HEADER = 30
+OTHERS = (
+    "\0"  # as an optional column: all further ones, each named by this, its place, a space and its header
+)
 BLOCK_BYTES = 16 << 20
 _LINES_IN_CELL = 100
 
@@ -32,7 +35,7 @@ def column_name(cell: str) -> str:
 
 
 def positions_of(
-    header: Sequence[str], wanted: Iterable[str], aliases: Mapping[str, str] | None = None
+    header: Sequence[str], wanted: Collection[str], aliases: Mapping[str, str] | None = None
 ) -> dict[str, int]:
     """Where each wanted column that the header has is. A column's own name beats an alias of it."""
     names = [column_name(cell) for cell in header]
@@ -45,6 +48,9 @@ def positions_of(
             raise BadFile(f"more than one column stands for {column!r}")
         if name in among:
             positions[column] = among.index(name)
+    if OTHERS in wanted:
+        taken = set(positions.values())
+        positions |= {f"{OTHERS}{at} {cell}": at for at, cell in enumerate(header) if at not in taken}
     return positions
 
 
@@ -212,6 +218,8 @@ def typed_columns(
         try:
             cells = encoded(table.column(position).cast(pa.string()).fill_null(""))
         except pa.ArrowException:
+            if name.startswith(OTHERS):
+                continue
             raise BadFile(f"the column {name!r} holds {table.field(position).type}, not text") from None
         columns[name] = pa.DictionaryArray.from_arrays(
             cells.indices, pc.utf8_trim_whitespace(cells.dictionary)

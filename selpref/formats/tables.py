@@ -13,18 +13,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from selpref import tuples
-from selpref.columns import (
-    Column,
-    Flags,
-    codes,
-    concat,
-    constant,
-    encoded,
-    is_in,
-    position_in,
-    text,
-    with_columns,
-)
+from selpref.arrays import Flags
+from selpref.columns import Column, codes, concat, constant, encoded, is_in, position_in, text, with_columns
 from selpref.errors import did_you_mean
 from selpref.formats.delimited import Layout, MissingColumns, find_header, positions_of, typed_columns
 from selpref.formats.reader import PLACES_KEPT, BadFile, Context, Report

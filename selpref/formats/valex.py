@@ -14,10 +14,12 @@ import numpy as np
 import pyarrow as pa
 
 from selpref import tuples
-from selpref.columns import codes, constant, encoded, spans, sum_by
+from selpref.arrays import spans
+from selpref.columns import codes, constant, encoded
 from selpref.formats.reader import PLACES_KEPT, BadFile, Context, Report
 from selpref.formats.streams import whole_lines
 from selpref.formats.words import completed
+from selpref.grouping import sum_by
 
 ENTRY_LIMIT = 32 << 20
 _START = b"#S(EPATTERN"

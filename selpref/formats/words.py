@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from selpref.columns import Column, Flags, codes, encoded, is_in, text
+from selpref.arrays import Flags
+from selpref.columns import Column, codes, encoded, is_in, text
 from selpref.extract.morphology import PartOfSpeech, lemmatize
 from selpref.extract.pronouns import kinds_and_senses
 from selpref.taxonomy import Taxonomy

@@ -7,25 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import (
-    Flags,
-    Floats,
-    Ints,
-    codes,
-    concat,
-    constant,
-    encoded,
-    is_in,
-    lookup,
-    pick,
-    replaced,
-    run_starts,
-    sum_by,
-    text,
-    with_columns,
-)
+from selpref.arrays import Flags, Floats, Ints, pick, run_starts
+from selpref.columns import codes, concat, constant, encoded, is_in, replaced, text, with_columns
 from selpref.frames.settings import FrameSettings
 from selpref.frames.trials import Trials, Words
+from selpref.grouping import lookup, sum_by
 from selpref.tuples import ALL_FRAMES, KEYS, PASSIVE, SLOT_TOTAL
 
 PAIR = ("verb", "frame")

@@ -8,16 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from selpref.columns import (
-    Flags,
-    Ints,
-    codes,
-    compact,
-    encoded,
-    run_starts,
-    spans,
-    with_columns,
-)
+from selpref.arrays import Flags, Ints, run_starts, spans
+from selpref.columns import codes, compact, encoded, with_columns
 
 PP = "PP."
 MAX_PPS = 30  # further PPs of one clause are adjuncts

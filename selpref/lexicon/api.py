@@ -22,7 +22,7 @@ from selpref.tuples import ALL_FRAMES, SLOTS
 if TYPE_CHECKING:
     import pandas as pd
 
-    from selpref.columns import Floats
+    from selpref.arrays import Floats
     from selpref.predict.predictor import Explanation, Predictor
 
 

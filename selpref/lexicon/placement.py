@@ -12,7 +12,8 @@ from collections.abc import Iterable
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import compact, word_places
+from selpref.columns import compact
+from selpref.grouping import word_places
 
 
 def mark(table: pa.Table) -> str:

@@ -8,19 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import (
-    Column,
-    Floats,
-    Ints,
-    codes,
-    encoded,
-    index_in,
-    pick,
-    position_in,
-    run_starts,
-    sorted_keys,
-    sorted_set,
-)
+from selpref.arrays import Floats, Ints, pick, run_starts, sorted_keys, sorted_set
+from selpref.columns import Column, codes, encoded, index_in, position_in
 from selpref.cuts.averaging import Averaging, Steps, averaged
 from selpref.fit.senses import fillers, leaves_of
 from selpref.fit.vectors import Vectors, associations, unit

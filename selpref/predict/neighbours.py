@@ -7,10 +7,12 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import Ints, concat, constant, is_in, run_index, sort_by, with_columns
+from selpref.arrays import Ints, run_index
+from selpref.columns import concat, constant, is_in, with_columns
 from selpref.cuts.arrays import Samples
 from selpref.fit.models import Fitter, select_samples
 from selpref.fit.vectors import Vectors, as_bytes, from_bytes
+from selpref.grouping import sort_by
 from selpref.tuples import ALL_FRAMES, SLOTS
 
 N_CLASSES = 512

@@ -6,11 +6,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from selpref.columns import Column, Floats, Ints, codes, index_in, position_in, sum_by, with_columns
+from selpref.arrays import Floats, Ints
+from selpref.columns import Column, codes, index_in, position_in, with_columns
 from selpref.extract.pronouns import PRONOUNS, kinds_and_senses
 from selpref.fit.priors import leaf_counts
 from selpref.fit.senses import Senses, fillers, shares_in, spread_over
 from selpref.fit.vectors import from_bytes, unit
+from selpref.grouping import sum_by
 from selpref.taxonomy.tree import Tree
 from selpref.tuples import CONTEXT, SLOTS
 

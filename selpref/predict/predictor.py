@@ -8,18 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import (
-    Floats,
-    Ints,
-    compact,
-    concat,
-    constant,
-    distinct_keys,
-    is_in,
-    pick,
-    position_in,
-    with_columns,
-)
+from selpref.arrays import Floats, Ints, distinct_keys, pick
+from selpref.columns import compact, concat, constant, is_in, position_in, with_columns
 from selpref.predict.contexts import COLUMNS, FITTED, Contexts, Mixture
 from selpref.predict.nouns import Nouns
 from selpref.taxonomy.tree import Tree

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import is_in, lookup
+from selpref.columns import is_in
 from selpref.compare.settings import Side
 from selpref.compare.wording import describe
+from selpref.grouping import lookup
 from selpref.lexicon.api import Lexicon
 from selpref.present.concepts import Concepts
 from selpref.present.contrasts import contrasts

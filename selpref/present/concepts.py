@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from selpref.columns import Flags, Floats, Ints
+from selpref.arrays import Flags, Floats, Ints
 from selpref.fit.senses import Senses, leaves_of, shares_in
 from selpref.lexicon.api import Lexicon
 from selpref.present.records import Concept

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from selpref.columns import Floats, Ints, codes, distinct_keys, is_in, order_by, run_index, run_starts, spans
+from selpref.arrays import Floats, Ints, distinct_keys, order_by, run_index, run_starts, spans
+from selpref.columns import codes, is_in
 from selpref.present.fillers import Fillers, first_few, split, values
 from selpref.present.records import Contrast, Share, SharedNoun, Side
 from selpref.taxonomy.tree import Tree

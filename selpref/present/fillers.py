@@ -10,25 +10,10 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import (
-    Floats,
-    Ints,
-    codes,
-    concat,
-    constant,
-    distinct_keys,
-    is_in,
-    joint_key,
-    lookup,
-    order_by,
-    ranked,
-    replaced,
-    run_index,
-    run_starts,
-    sum_by,
-    with_columns,
-)
+from selpref.arrays import Floats, Ints, distinct_keys, joint_key, order_by, run_index, run_starts
+from selpref.columns import codes, concat, constant, is_in, ranked, replaced, with_columns
 from selpref.fit.senses import fillers
+from selpref.grouping import lookup, sum_by
 from selpref.present.concepts import Concepts
 from selpref.present.records import PRONOUNS, Example, Noun
 from selpref.tuples import ALL_FRAMES, GROUP, KEYS

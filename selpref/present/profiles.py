@@ -8,7 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import is_in, lookup
+from selpref.columns import is_in
+from selpref.grouping import lookup
 from selpref.lexicon.api import Lexicon
 from selpref.present.alternations import alternations
 from selpref.present.concepts import Concepts

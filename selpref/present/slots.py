@@ -7,17 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import (
-    Floats,
-    Ints,
-    is_in,
-    joint_key,
-    lookup,
-    order_by,
-    run_starts,
-    sorted_keys,
-    with_columns,
-)
+from selpref.arrays import Floats, Ints, joint_key, order_by, run_starts, sorted_keys
+from selpref.columns import is_in, with_columns
+from selpref.grouping import lookup
 from selpref.present.fillers import Fillers, split, values
 from selpref.present.records import NounClass, Slot
 from selpref.taxonomy.tree import Tree

@@ -9,21 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from msgspec import Struct
 
-from selpref.columns import (
-    Floats,
-    Ints,
-    codes,
-    concat,
-    is_in,
-    pick,
-    position_in,
-    run_starts,
-    sorted_set,
-    sum_by,
-    with_columns,
-)
+from selpref.arrays import Floats, Ints, pick, run_starts, sorted_set
+from selpref.columns import codes, concat, is_in, position_in, with_columns
 from selpref.errors import InputError
 from selpref.extract.morphology import lemma_of
+from selpref.grouping import sum_by
 from selpref.present.concepts import Concepts
 from selpref.present.fillers import first_few, values
 from selpref.present.layout import Heading, counted, cut, listed, percent, times

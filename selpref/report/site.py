@@ -17,7 +17,7 @@ from typing import TypeVar
 import numpy as np
 import pyarrow as pa
 
-from selpref.columns import run_starts
+from selpref.arrays import run_starts
 from selpref.lexicon.api import Lexicon
 from selpref.lexicon.store import Store
 from selpref.present.fillers import values

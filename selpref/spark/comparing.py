@@ -9,11 +9,13 @@ import numpy as np
 import pyarrow as pa
 from pyspark import Broadcast
 
-from selpref.columns import buckets, concat, lookup, pick, position_in, sort_by, sum_by
+from selpref.arrays import pick
+from selpref.columns import concat, position_in
 from selpref.compare.decisions import decide
 from selpref.compare.similarities import KEY
 from selpref.compare.stage import LISTED, PROFILES, Comparison
 from selpref.compare.switches import Switches
+from selpref.grouping import buckets, lookup, sort_by, sum_by
 from selpref.predict.neighbours import nearest
 from selpref.predict.nouns import NOUN_KEYS, NOUN_VALUES
 from selpref.settings import Settings

@@ -14,7 +14,9 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 
 from selpref import tuples
-from selpref.columns import concat, run_index, run_starts, sort_by, sum_by
+from selpref.arrays import run_index, run_starts
+from selpref.columns import concat
+from selpref.grouping import sort_by, sum_by
 from selpref.spark.blocks import Named, gathered, map_blocks
 from selpref.spark.shuffling import Routed, shuffle
 

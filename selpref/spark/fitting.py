@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from selpref.columns import concat, lookup, sum_by
+from selpref.columns import concat
 from selpref.compare.stage import profile_blocks
 from selpref.compare.switches import SIDE, Switches
 from selpref.fit import shards
@@ -16,6 +16,7 @@ from selpref.fit.priors import Prior
 from selpref.fit.second_pass import disambiguated
 from selpref.fit.shards import Shard
 from selpref.frames.filter import filter_frames
+from selpref.grouping import lookup, sum_by
 from selpref.predict.neighbours import preferences
 from selpref.predict.nouns import noun_totals
 from selpref.settings import Settings

@@ -13,8 +13,9 @@ from pyspark.sql import DataFrame
 
 from selpref import tuples
 from selpref.columns import position_in, with_columns
-from selpref.spark.blocks import Named, map_blocks, read_blocks, write_blocks
+from selpref.spark.blocks import Named, map_blocks
 from selpref.spark.files import Folder
+from selpref.spark.storage import read_blocks, write_blocks
 
 TUPLES, EXAMPLES, TAKEN_BACK = "tuples", "examples", "taken-back"
 

@@ -15,6 +15,7 @@ from pyspark.sql import SparkSession
 from selpref.errors import InputError
 from selpref.formats.registry import is_named_as_data
 from selpref.parse.names import parsed_already, partial_parses
+from selpref.spark.cluster import jvm_of
 
 log = logging.getLogger("selpref")
 
@@ -72,29 +73,9 @@ def _check_parses(sources: Iterable[Source]) -> None:
         log.warning("The parse that starts with %s %s.", shown(file), why)
 
 
-def jvm_of(spark: SparkSession) -> Any:
-    return spark._jvm
-
-
-def is_local(spark: SparkSession) -> bool:
-    """Whether tasks run in the driver's JVM."""
-    return bool(spark.sparkContext._jsc.isLocal())
-
-
 def shown(path: str) -> str:
     """A source's path as users write it."""
     return path.removeprefix(LOCAL)
-
-
-def heap_per_task(spark: SparkSession) -> int:
-    """In bytes. Where no property says how many cores an executor has, those that are up show it."""
-    context = spark.sparkContext
-    if is_local(spark):
-        return jvm_of(spark).java.lang.Runtime.getRuntime().maxMemory() // context.defaultParallelism
-    scala = context._jsc.sc()
-    n_executors = max(len(scala.statusTracker().getExecutorInfos()) - 1, 1)  # the driver is listed too
-    cores = scala.conf().getInt("spark.executor.cores", -(-context.defaultParallelism // n_executors))
-    return (scala.conf().getSizeAsMb("spark.executor.memory", "1g") << 20) // cores
 
 
 def is_hidden(path: str) -> bool:

@@ -25,8 +25,9 @@ from selpref.formats.reports import SourceReport
 from selpref.parse import pipeline
 from selpref.parse.names import ParsedName
 from selpref.parse.settings import ParseSettings
+from selpref.spark.cluster import is_local
 from selpref.spark.files import Folder, literal
-from selpref.spark.listing import is_local, list_sources
+from selpref.spark.listing import list_sources
 from selpref.spark.scan import scan
 from selpref.spark.workers import PASSAGES
 

@@ -16,7 +16,8 @@ from selpref.formats import pieces, registry
 from selpref.formats.reader import Context, Reader
 from selpref.formats.reports import PieceReport
 from selpref.formats.streams import LINE_LIMIT, compression_of, decompressed, is_parquet
-from selpref.spark.listing import LOCAL, Source, heap_per_task, is_hidden, is_local, jvm_of, shown
+from selpref.spark.cluster import heap_per_task, is_local, jvm_of
+from selpref.spark.listing import LOCAL, Source, is_hidden, shown
 
 log = logging.getLogger("selpref")
 

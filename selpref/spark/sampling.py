@@ -8,10 +8,11 @@ from collections.abc import Iterator
 import pyarrow as pa
 from pyspark.sql import DataFrame
 
-from selpref.columns import buckets, concat, sort_by
+from selpref.columns import concat
 from selpref.extract.examples import keep_sample
 from selpref.fit.shards import Shard
 from selpref.frames.filter import filter_frames
+from selpref.grouping import buckets, sort_by
 from selpref.settings import Settings
 from selpref.spark.blocks import Named, gathered, map_blocks
 from selpref.spark.shuffling import Routed, shuffle

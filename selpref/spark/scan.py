@@ -15,9 +15,9 @@ from selpref.formats import registry
 from selpref.formats.reader import Context
 from selpref.formats.reports import PieceReport, SourceReport, merge
 from selpref.formats.streams import LINE_LIMIT, LONG_LINE
-from selpref.spark.blocks import read_table, write_files
 from selpref.spark.listing import Source, shown
 from selpref.spark.routes import Plan, Records, plan
+from selpref.spark.storage import read_table, write_files
 from selpref.spark.workers import Job
 
 # How Hadoop's codecs complain, as opposed to a network or a disk.

@@ -12,7 +12,8 @@ import pyarrow as pa
 from pyspark import TaskContext
 from pyspark.sql import DataFrame
 
-from selpref.columns import Ints, run_starts, with_columns
+from selpref.arrays import Ints, run_starts
+from selpref.columns import with_columns
 from selpref.parquet import to_stream
 from selpref.spark.blocks import BLOCKS, Named, decoded_blocks, gathered
 

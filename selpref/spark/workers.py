@@ -14,11 +14,13 @@ import pyarrow.compute as pc
 import pyarrow.fs
 
 from selpref import tuples
-from selpref.columns import concat, constant, encoded, run_starts, sum_by, with_columns
+from selpref.arrays import run_starts
+from selpref.columns import concat, constant, encoded, with_columns
 from selpref.extract.examples import keep_sample
 from selpref.formats import pieces
 from selpref.formats.reader import BadFile, Context
 from selpref.formats.reports import PieceReport
+from selpref.grouping import sum_by
 from selpref.spark.blocks import ROWS_PER_BLOCK, Named, gathered
 from selpref.spark.listing import LOCAL, shown
 from selpref.spark.routes import Opened, Records, Route, Whole

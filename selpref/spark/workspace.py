@@ -12,8 +12,9 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from selpref.parquet import from_parquet
-from selpref.spark.blocks import BLOCKS, encode, read_blocks, read_tables, write_blocks
+from selpref.spark.blocks import BLOCKS, encode
 from selpref.spark.files import Folder
+from selpref.spark.storage import read_blocks, read_tables, write_blocks
 
 
 class Workspace(Protocol):

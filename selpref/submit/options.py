@@ -141,7 +141,7 @@ def missing_properties(chosen: dict[str, str]) -> dict[str, str]:
     ours = parse_properties(file.read_text())
     cores = chosen.get("spark.executor.cores", "1")
     if not local and cores.isdecimal() and "spark.executor.memoryOverheadFactor" not in chosen:
-        overhead = JVM_OVERHEAD_MEGABYTES + MEGABYTES_PER_WORKER * int(cores)
+        overhead = JVM_OVERHEAD_MEGABYTES + MEGABYTES_PER_WORKER * (int(cores) + 1)  # one for a huge verb
         ours["spark.executor.memoryOverhead"] = f"{overhead}m"
     if local:
         named = re.search(r"local\[(\d+)|^local$", chosen.get("spark.master", "local[*]"))

@@ -10,7 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from selpref.columns import Flags, Floats, Ints, codes, encoded, pick, spans, text
+from selpref.arrays import Flags, Floats, Ints, pick, spans
+from selpref.columns import codes, encoded, text
 from selpref.errors import InputError
 from selpref.taxonomy.model import Taxonomy
 

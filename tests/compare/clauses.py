@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from selpref.columns import concat, decoded, lookup, sum_by, with_columns
+from selpref.columns import concat, decoded, with_columns
 from selpref.compare.decisions import decide
 from selpref.compare.similarities import prior_for_gain
 from selpref.compare.stage import LISTED, Comparison, profile_blocks
@@ -12,6 +12,7 @@ from selpref.fit.priors import slot_totals
 from selpref.fit.senses import Senses, equal_shares
 from selpref.fit.shards import Shard, with_fillers
 from selpref.frames.filter import error_rates, filter_frames, frame_evidence
+from selpref.grouping import lookup, sum_by
 from selpref.settings import load_settings
 from selpref.taxonomy.tree import build_tree
 from selpref.tuples import KEYS

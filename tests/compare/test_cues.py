@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from selpref.columns import concat, decoded, is_in, sum_by
+from selpref.columns import concat, decoded, is_in
 from selpref.compare.profiles import SUMS, profile
 from selpref.compare.relatives import Relatives
 from selpref.compare.settings import standard_alternations
@@ -14,6 +14,7 @@ from selpref.compare.switches import Switches
 from selpref.compare.weighing import weights_by_case
 from selpref.compare.wording import describe
 from selpref.fit.shards import Shard, merged, sharded
+from selpref.grouping import sum_by
 from selpref.taxonomy import wordnet
 from selpref.taxonomy.model import Entry, Taxonomy
 from tests.building import tuple_rows

@@ -48,7 +48,7 @@ def test_options_beat_conf_which_beats_the_defaults_file_which_beats_ours(tmp_pa
     assert options("--master", "local[4]", "--conf", "spark.master=local[3]").master == "local[4]"
     added = missing_properties(options("--executor-cores", "4").properties())
     assert "spark.executor.memory" not in added and "spark.driver.bindAddress" not in added
-    assert added["spark.executor.memoryOverhead"] == "4480m"
+    assert added["spark.executor.memoryOverhead"] == "5504m"
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from math import comb
 import numpy as np
 import pytest
 
-from selpref.columns import concat, sum_by
+from selpref.columns import concat
 from selpref.fit.shards import Shard
 from selpref.frames.filter import (
     EVIDENCE_VALUES,
@@ -14,6 +14,7 @@ from selpref.frames.filter import (
     frame_frequencies,
 )
 from selpref.frames.settings import FrameSettings
+from selpref.grouping import sum_by
 from selpref.tuples import with_slot_totals
 from tests.building import tuple_rows
 

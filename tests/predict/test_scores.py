@@ -8,9 +8,10 @@ import pytest
 
 import selpref
 from selpref.cli import main
-from selpref.columns import decoded, sum_by
+from selpref.columns import decoded
 from selpref.cuts.averaging import Averaging
 from selpref.fit.vectors import learn_vectors
+from selpref.grouping import sum_by
 from selpref.lexicon.tables import SCHEMAS
 from selpref.predict import predictor
 from selpref.predict.contexts import Mixture
@@ -146,3 +147,13 @@ def test_the_similar_command_lists_the_nearest_first(lexicon, capsys):
     rows = json.loads(capsys.readouterr().out)
     assert rows[0]["neighbour"] == "shatter"
     assert [row["similarity"] for row in rows] == sorted((row["similarity"] for row in rows), reverse=True)
+
+
+def test_the_command_keeps_a_files_other_columns(example_lexicon, tmp_path, capfd):
+    file = tmp_path / "rated.csv"
+    file.write_text("id,Verb,slot,noun,rating,score,=note,\n7,drink,obj,tea,-1.5,9,-a,\n8,,,,,,,\n")
+    assert main(["score", str(example_lexicon), str(file)]) == 0
+    header, (*cells, score) = (line.split("\t") for line in capfd.readouterr().out.splitlines())
+    assert header == ["verb", "slot", "noun", "id", "rating", "'=note", "score"]
+    assert cells == ["drink", "obj", "tea", "7", "-1.5", "'-a"]
+    assert float(score) == pytest.approx(selpref.open(example_lexicon).score(["drink"], ["obj"], ["tea"])[0])

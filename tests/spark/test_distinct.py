@@ -1,9 +1,9 @@
 from selpref.extract.settings import ExtractSettings
 from selpref.parquet import from_parquet
-from selpref.spark.blocks import read_blocks
 from selpref.spark.distinct import distinct_sentences
 from selpref.spark.listing import list_sources
 from selpref.spark.reading import read_sources
+from selpref.spark.storage import read_blocks
 from tests.formats.samples import TABLE, context, sentence, totals
 
 

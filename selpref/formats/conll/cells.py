@@ -10,7 +10,7 @@ from numba import types
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic
 
-from selpref.columns import Ints
+from selpref.arrays import Ints
 from selpref.extract.native import Bytes, inlined, inner, load
 from selpref.formats.conll.layouts import MOST_COLUMNS
 

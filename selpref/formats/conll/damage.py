@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from selpref.columns import Ints
+from selpref.arrays import Ints
 from selpref.extract.native import Records, inlined, inner
 from selpref.extract.sentences import LONGEST_SENTENCE
 from selpref.formats.reader import PLACES_KEPT, Report

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from selpref.columns import Ints
+from selpref.arrays import Ints
 from selpref.extract.native import Bytes, Records, inlined
 from selpref.extract.sentences import LONGEST_SENTENCE
 from selpref.formats.conll import damage

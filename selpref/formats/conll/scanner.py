@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from selpref.columns import Ints
+from selpref.arrays import Ints
 from selpref.extract.native import Bytes, Records, first_bytes, inlined, inner, spelled, spelling
 from selpref.extract.pointers import bare
 from selpref.extract.sentences import LONGEST_SENTENCE

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from selpref.columns import distinct_keys, order_by
+from selpref.arrays import distinct_keys, order_by
 
 
 @pytest.mark.parametrize("largest", [3, 1_000, 2**62])
