@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -195,8 +196,9 @@ def _representatives(prior: Floats) -> tuple[Ints, np.ndarray]:
 
 def _weighted_sums(weight: np.ndarray, row: Ints, bounds: Ints, vectors: Vectors) -> Vectors:
     """The sum of `weight * vectors[row]` between each two bounds."""
-    if len(weight) < 50_000:  # one verb's nouns take less time than importing SciPy
-        return np.add.reduceat(weight[:, None] * vectors[row], bounds[:-1])
+    if len(bounds) < 2_000:  # a few verbs take less time than importing SciPy
+        sums = [weight[start:end] @ vectors[row[start:end]] for start, end in pairwise(bounds)]
+        return np.array(sums, np.float32).reshape(-1, vectors.shape[1])
     from scipy.sparse import csr_array
 
     return csr_array((weight, row, bounds), (len(bounds) - 1, len(vectors))) @ vectors
