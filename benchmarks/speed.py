@@ -1,8 +1,8 @@
 """The job's speed on a folder of gzipped CoNLL-U, as ratios to what a user could run instead.
 
-    python benchmarks/speed.py CORPUS [--parts token whole cores examples wsd] [--repeats N]
+    python benchmarks/speed.py CORPUS [--parts token whole cores examples wsd] [--repeats N] [--copies N]
 
-token      the cost of one more token (five copies less one), against Spark SQL, DuckDB and only decompressing
+token      the cost of one more token (several copies less one), against Spark SQL, DuckDB and only decompressing
 whole      the whole job, by default and with ptcm only, against a Spark job that does nothing
 cores      the cost of one more token on two cores and on one
 examples   the job with example sentences, against the default
@@ -38,7 +38,6 @@ from msgspec import inspect
 import selpref
 from selpref.fit.settings import FitSettings
 
-COPIES = 5
 EXAMPLES = "extract.examples=true"
 BASELINES = {"spark-sql": "Spark SQL", "duckdb": "DuckDB", "decompress": "only decompressing"}
 
@@ -46,7 +45,8 @@ BASELINES = {"spark-sql": "Spark SQL", "duckdb": "DuckDB", "decompress": "only d
 class Runs:
     """Each run is made when first asked for."""
 
-    def __init__(self, corpus: Path, folder: Path, repeats: int) -> None:
+    def __init__(self, corpus: Path, folder: Path, repeats: int, many: int) -> None:
+        self.many = many  # copies, to set against one
         self.folder, self.repeats, self._names = folder, repeats, itertools.count()
         self.files = sorted(corpus.rglob("*.conllu.gz"))
         if not self.files:
@@ -92,12 +92,13 @@ class Runs:
         return self.fastest(run).seconds, counts_in(output) if output.exists() else Counter()
 
     def per_token(self, one: float, many: float) -> list[str]:
-        assert self.tokens[COPIES] == COPIES * self.tokens[1], "the job did not read every copy"
-        rate = (self.tokens[COPIES] - self.tokens[1]) / (many - one)
+        assert self.tokens[self.many] == self.many * self.tokens[1], "the job did not read every copy"
+        rate = (self.tokens[self.many] - self.tokens[1]) / (many - one)
         return [f"{one:.1f}", f"{many:.1f}", f"{rate / 1e6:.2f}"]
 
-
-PER_TOKEN = ["1 copy, s", f"{COPIES} copies, s", "M tokens/s"]
+    @property
+    def titles(self) -> list[str]:
+        return ["1 copy, s", f"{self.many} copies, s", "M tokens/s"]
 
 
 def counts_in(path: Path) -> Counter:
@@ -110,15 +111,17 @@ def token(runs: Runs) -> None:
     baselines.duck(sample, output)
     assert counts_in(output) == sum(map(baselines.plain_count, sample), Counter()), "DuckDB miscounts"
 
-    own = runs.job(1).seconds, runs.job(COPIES).seconds
+    own = runs.job(1).seconds, runs.job(runs.many).seconds
     rows, counts = [["selpref, default job", *runs.per_token(*own), ""]], {}
     for name, label in BASELINES.items():
-        (one, counts[name, 1]), (many, counts[name, COPIES]) = (runs.baseline(name, n) for n in (1, COPIES))
+        (one, counts[name, 1]), (many, counts[name, runs.many]) = (
+            runs.baseline(name, n) for n in (1, runs.many)
+        )
         rows.append([label, *runs.per_token(one, many), f"{(many - one) / (own[1] - own[0]):.2f}x"])
     print_table(
-        f"One more token ({runs.tokens[1]:,} a copy)", ["", *PER_TOKEN, "selpref's speed to this"], rows
+        f"One more token ({runs.tokens[1]:,} a copy)", ["", *runs.titles, "selpref's speed to this"], rows
     )
-    for copies in (1, COPIES):
+    for copies in (1, runs.many):
         expected = Counter({key: copies * count for key, count in counts["duckdb", 1].items()})
         assert counts["spark-sql", copies] == counts["duckdb", copies] == expected, "the baselines disagree"
     print(f"\nSpark SQL and DuckDB agree on all {counts['duckdb', 1].total():,} subjects and objects.")
@@ -140,12 +143,12 @@ def whole(runs: Runs) -> None:
 
 
 def cores(runs: Runs) -> None:
-    times = {n: [runs.job(copies, cores=n).seconds for copies in (1, COPIES)] for n in (1, 2)}
+    times = {n: [runs.job(copies, cores=n).seconds for copies in (1, runs.many)] for n in (1, 2)}
     rows = [
         [n, *runs.per_token(one, many), f"{(times[1][1] - times[1][0]) / (many - one):.2f}x"]
         for n, (one, many) in times.items()
     ]
-    print_table("Two cores against one, start-up aside", ["cores", *PER_TOKEN, "speed to one core's"], rows)
+    print_table("Two cores against one, start-up aside", ["cores", *runs.titles, "speed to one core's"], rows)
 
 
 def examples(runs: Runs) -> None:
@@ -168,10 +171,11 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--repeats", type=int, default=1)
+    parser.add_argument("--copies", type=int, default=5, help="more make a difference of times less noisy")
     parser.add_argument("--warm", action="store_true", help="Numba's cache is filled: skip the untimed run")
     arguments, failed = parser.parse_args(), []
     with scratch() as folder:
-        runs = Runs(arguments.corpus, folder, arguments.repeats)
+        runs = Runs(arguments.corpus, folder, arguments.repeats, arguments.copies)
         if not arguments.warm:
             run_job(runs.files[0], runs.output(), "--set", EXAMPLES)
         for part in arguments.parts:
