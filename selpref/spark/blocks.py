@@ -10,7 +10,7 @@ from __future__ import annotations
 import gc
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any
 
@@ -73,13 +73,14 @@ def map_blocks(blocks: DataFrame, function: Callable[[Iterator[Named]], Iterable
     return blocks.mapInPandas(mapped, BLOCKS)
 
 
-def gathered(tables: Iterable[Named]) -> Iterator[Named]:
-    """Small tables of one name joined, since each block has a fixed cost."""
+def gathered(tables: Iterable[Named], most_bytes: Mapping[str, int] | None = None) -> Iterator[Named]:
+    """Small tables of one name joined, since each block has a fixed cost. Some names can have a lower limit."""
     held: dict[str, list[pa.Table]] = defaultdict(list)
     rows: dict[str, int] = defaultdict(int)
     size: dict[str, int] = defaultdict(int)
     for name, table in tables:
-        if held[name] and (rows[name] + len(table) > ROWS_PER_BLOCK or size[name] > BYTES_PER_BLOCK):
+        is_full = size[name] > (most_bytes or {}).get(name, BYTES_PER_BLOCK)
+        if held[name] and (is_full or rows[name] + len(table) > ROWS_PER_BLOCK):
             yield name, concat(held.pop(name))
             rows[name] = size[name] = 0
         held[name].append(table)

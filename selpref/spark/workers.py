@@ -26,6 +26,7 @@ from selpref.spark.listing import LOCAL, shown
 from selpref.spark.routes import Opened, Records, Route, Whole
 
 TUPLES, EXAMPLES, PASSAGES = "tuples", "examples", "passages"
+PASSAGE_BYTES = 4 << 20  # of a block: the JVM decodes these, and holds several copies of each
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Job:
 
     def __call__(self, batches: Iterator[pa.RecordBatch]) -> Iterator[Named]:
         reports: list[PieceReport] = []
-        yield from gathered(self._tables(batches, reports))
+        yield from gathered(self._tables(batches, reports), {PASSAGES: PASSAGE_BYTES})
         if reports:
             yield self.reports, pa.table({"report": [msgspec.json.encode(report) for report in reports]})
 

@@ -15,6 +15,7 @@ from selpref.errors import InputError
 from selpref.extract.settings import ExtractSettings
 from selpref.spark.listing import list_sources
 from selpref.spark.reading import read_sources
+from selpref.spark.scan import scan
 from tests.formats.samples import TABLE, TABLE_COUNTS, context, sentence, totals
 
 _chance = random.Random(0)
@@ -207,3 +208,12 @@ def test_files_within_the_split_size_but_too_large_for_the_heap(spark, tmp_path)
     found = read(session, list_sources(session, ["viewfs://heap/corpus"]), tmp_path)
     expected = {key: 55 * count for key, count in CONLLU_COUNTS.items()}
     assert [counts for counts, _ in found.values()] == [expected, expected]
+
+
+def test_raw_text_is_stored_in_blocks_that_the_heap_can_decode(spark, tmp_path):
+    folder = write(tmp_path / "in", {"book.txt": (b"The girl ate a cake. " * 40 + b"\n\n") * 25_000})
+    scan(spark, list_sources(spark, [folder]), context(), f"file:{tmp_path}/out")
+    sizes = [
+        sum(pq.read_table(file)["size"].to_pylist()) for file in (tmp_path / "out/passages").glob("*.parquet")
+    ]
+    assert sum(sizes) > 20e6 and max(sizes) < 10e6
