@@ -33,9 +33,8 @@ def from_either(content: bytes) -> pa.Table:
 
 def to_parquet(table: pa.Table) -> bytes:
     """A file that only selpref reads, and reads whole."""
-    fields = [
-        field.with_nullable(table[field.name].null_count > 0) for field in table.schema
-    ]  # less to write
+    # A column that cannot be null is quicker to write.
+    fields = [field.with_nullable(table[field.name].null_count > 0) for field in table.schema]
     return _written([table.cast(pa.schema(fields))], compression="lz4", write_statistics=False)
 
 

@@ -22,9 +22,8 @@ from selpref.formats.streams import Text, count_lines, decompressed, is_parquet,
 
 DELIMITERS = "\t,;|"
 LINES_ABOVE_HEADER = 30
-OTHERS = (
-    "\0"  # as an optional column: all further ones, each named by this, its place, a space and its header
-)
+# As an optional column: all further ones, each named by this, its place, a space and its header.
+OTHERS = "\0"
 BLOCK_BYTES = 16 << 20
 _LINES_IN_CELL = 100
 

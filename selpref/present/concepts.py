@@ -47,9 +47,8 @@ class Concepts:
 
     def leaves(self, filler: Ints) -> tuple[Ints, Ints, Floats]:
         """Where these fillers' counts go, as (position in `filler`, leaf, share), in sense order."""
-        shares = self._shares
         owner, sense = self.senses.of(filler)
-        kept = shares[sense] > 0
+        kept = self._shares[sense] > 0
         owner, sense = owner[kept], sense[kept]
         of_sense, leaf, part = leaves_of(self.tree, self.senses.concept[sense])
-        return owner[of_sense], leaf, shares[sense][of_sense] * part
+        return owner[of_sense], leaf, self._shares[sense][of_sense] * part
